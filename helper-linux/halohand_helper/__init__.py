@@ -1,0 +1,1 @@
+"""halohand's helper for Linux."""

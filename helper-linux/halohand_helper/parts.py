@@ -1,0 +1,111 @@
+"""What the helper's parts ask of each other. All of it runs on one asyncio loop, which nothing may block."""
+
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+# A map of the protocol, with the keys that server/helper gives it.
+Data = dict[str, Any]
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Window:
+    """A window as it is right now. Rectangles are on the screen, in device pixels."""
+
+    id: int
+    pid: int
+    start: str
+    title: str
+    bounds: Rect
+    frame: Rect
+    shown: bool
+    # The open menus, drop-downs and other unmanaged windows that belong to it.
+    popups: tuple[Rect, ...]
+
+
+class Action(Protocol):
+    """One `act` request, as the part that performs a step sees it."""
+
+    window: Window
+    foreground: bool
+
+    def sending(self) -> None:
+        """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""
+
+
+class Windows(Protocol):
+    def listing(self) -> Data:
+        """The `windows` and `processes` of the `windows` operation, without `own` and `touchedAt`."""
+
+    def find(self, window: int) -> Window | None: ...
+
+    def focused_pid(self) -> int | None:
+        """The process that gets the person's keys."""
+
+    def pid_at(self, x: int, y: int) -> int | None:
+        """The process that gets a click at this point of the screen, on a frame or a popup too."""
+
+    def listen(self, changed: Callable[[], None]) -> Callable[[], None]:
+        """Calls back when a window or popup opens, closes, moves or is restacked. Returns how to stop."""
+
+    async def capture(self, window: Window, args: Data) -> Data: ...
+
+    async def manage(self, action: Action, step: Data) -> None:
+        """The `window` primitive."""
+
+
+class Hand(Protocol):
+    """The agent's own keyboard and pointer."""
+
+    def owns(self, device: int) -> bool:
+        """Whether this input device, master or slave, is the agent's."""
+
+    async def perform(self, action: Action, step: Data) -> None:
+        """An input primitive. However it ends, no key or button stays down."""
+
+    def own_clipboard(self, agent: object, use: str) -> AbstractAsyncContextManager[None]:
+        """Lends the clipboard to that agent's Copy or Paste."""
+
+    def rest(self) -> None:
+        """Control has ended: lets go of the window and undoes any change to the keymap."""
+
+    def forget(self, agent: object) -> None:
+        """That agent has left: drops its clipboard."""
+
+    async def close(self) -> None: ...
+
+
+class Accessibility(Protocol):
+    """Each reading method is the operation of that name. `hung_ms` is the rule of that name."""
+
+    hung_ms: float
+
+    async def read(self, window: Window, args: Data) -> Data: ...
+
+    async def inspect(self, window: Window, args: Data) -> Data: ...
+
+    async def text(self, window: Window, args: Data) -> Data: ...
+
+    async def rows(self, window: Window, args: Data) -> Data: ...
+
+    async def cell(self, window: Window, args: Data) -> Data: ...
+
+    async def confirm(self, window: Window, target: Data) -> None:
+        """Raises `element_not_found` unless the element is still there with that role and name."""
+
+    async def perform(self, action: Action, step: Data) -> None:
+        """An accessibility primitive."""
+
+    async def ping(self, pid: int) -> None:
+        """Returns once the app's main loop has answered, and at once if it has no accessibility. Raises if hung."""
+
+    async def listen(self, pid: int, changed: Callable[[], None]) -> Callable[[], None]:
+        """Calls back on each change that the app announces. Returns how to stop."""
