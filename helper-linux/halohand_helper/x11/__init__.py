@@ -1,0 +1,1 @@
+"""Windows, input, clipboard and capture on X11."""

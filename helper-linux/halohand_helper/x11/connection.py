@@ -1,0 +1,106 @@
+"""A connection to the X server that lives on the asyncio loop."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from Xlib import display, error
+from Xlib.ext import xinput
+
+log = logging.getLogger(__name__)
+
+# python-xlib builds its events, replies and resources at run time.
+Event = Any
+Handler = Callable[[Event], None]
+
+# Any window of another client can vanish between two of our requests.
+VANISHED = (error.BadWindow, error.BadDrawable)
+
+
+class Connection:
+    """Requests go out, and events come in, on the loop's next turn. Only the loop's thread may use it."""
+
+    def __init__(self, name: str | None = None) -> None:
+        self.display = display.Display(name)
+        self.root = self.display.screen().root
+        self._loop = asyncio.get_running_loop()
+        self._descriptor = self.display.fileno()
+        self._handlers: list[Handler] = []
+        self._root_mask = 0
+        self._pump_due = False
+        self._pumping = False
+        self._closed = False
+        # Set once the X server has gone.
+        self.lost = asyncio.Event()
+
+        self.display.set_error_handler(self._report)
+        self._loop.add_reader(self._descriptor, self.pump)
+        # A round trip also reads events, after which the socket no longer announces them.
+        self._queue_request = self.display.display.send_request
+        self.display.display.send_request = self._send_request
+
+    @cached_property
+    def xinput(self) -> int:
+        """XInput's opcode. A client states its version once, and raw events pass through grabs only from 2.1."""
+        opcode: int = self.display.display.get_extension_major(xinput.extname)
+        xinput.XIQueryVersion(display=self.display.display, opcode=opcode, major_version=2, minor_version=2)
+        return opcode
+
+    def atom(self, name: str) -> int:
+        return int(self.display.get_atom(name))
+
+    def window(self, window: int) -> Any:
+        return self.display.create_resource_object("window", window)
+
+    def subscribe(self, handler: Handler) -> Callable[[], None]:
+        """Calls the handler with every event. Returns how to stop."""
+        self._handlers.append(handler)
+        return lambda: self._handlers.remove(handler)
+
+    def select_on_root(self, mask: int) -> None:
+        """Adds to the root's core event mask, of which a connection has only one."""
+        self._root_mask |= mask
+        self.root.change_attributes(event_mask=self._root_mask)
+
+    def catch_up(self) -> None:
+        """Returns once the server has run our requests and the handlers have seen all that happened before now."""
+        self.display.sync()
+        self.pump()
+
+    def pump(self) -> None:
+        self._pump_due = False
+        if self._closed or self._pumping:
+            return
+        self._pumping = True
+        try:
+            self.display.flush()
+            while not self._closed and self.display.pending_events():
+                event = self.display.next_event()
+                for handler in tuple(self._handlers):
+                    handler(event)
+        except error.ConnectionClosedError:
+            self._detach()
+            self.lost.set()
+        finally:
+            self._pumping = False
+
+    def close(self) -> None:
+        if not self._closed:
+            self._detach()
+            self.display.close()
+
+    def _detach(self) -> None:
+        self._closed = True
+        self._loop.remove_reader(self._descriptor)
+
+    def _send_request(self, request: object, wait_for_response: bool) -> None:
+        self._queue_request(request, wait_for_response)
+        if not self._pump_due:
+            self._pump_due = True
+            self._loop.call_soon(self.pump)
+
+    @staticmethod
+    def _report(failure: error.XError, _request: object) -> None:
+        log.log(logging.DEBUG if isinstance(failure, VANISHED) else logging.WARNING, "X error: %s", failure)
