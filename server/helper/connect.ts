@@ -1,0 +1,80 @@
+// Finds this desktop's helper, or starts it.
+import { spawn } from "node:child_process";
+import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { Failure, tolerate } from "../errors.ts";
+import { runtimeFolder, type Environment } from "../files.ts";
+import { HelperClient } from "./client.ts";
+import { currentPlatform, type Platform } from "./platform.ts";
+import { demandRequirements, prepareHelper, readSources, type Sources } from "./prepare.ts";
+
+const startMs = 15_000;
+const attempts = 4;
+
+export async function connectHelper(env: Environment = process.env): Promise<HelperClient> {
+  const platform = currentPlatform();
+  const socket = join(runtimeFolder(env), `${platform.desktopKey(env)}.sock`);
+  const sources = readSources(platform);
+  for (let attempt = 0; attempt < attempts; attempt++) {
+    const client = (await HelperClient.open(socket)) ?? (await start(platform, sources, socket, env));
+    if (client && (await isCurrent(client, sources.version))) return client;
+    client?.close();
+    await delay(50 * attempt);
+  }
+  throw new Failure("computer_use_unavailable", "The helper keeps leaving as soon as it starts");
+}
+
+/** Every helper of this user that runs now, whatever its desktop or version. */
+export async function runningHelpers(): Promise<HelperClient[]> {
+  const folder = runtimeFolder();
+  const sockets = readdirSync(folder).filter((name) => name.endsWith(".sock"));
+  const clients = await Promise.all(sockets.map((name) => HelperClient.open(join(folder, name))));
+  return clients.filter((client) => client !== undefined);
+}
+
+/** False for a helper that is leaving, or that we have asked to. */
+async function isCurrent(client: HelperClient, version: string): Promise<boolean> {
+  const gone = tolerate("computer_use_unavailable");
+  const hello = await client.request("hello", {}).catch(gone);
+  if (!hello || hello.version === version) return hello !== undefined;
+  const answer = await client.request("retire", {}).catch(gone);
+  if (answer?.retiring !== false) return false;
+  client.close();
+  throw new Failure("provider_incompatible", "Another agent is using the helper of a different halohand version");
+}
+
+async function start(
+  platform: Platform,
+  sources: Sources,
+  socket: string,
+  env: Environment,
+): Promise<HelperClient | undefined> {
+  const { command, args, cwd } = platform.launch(await prepareHelper(platform, sources));
+  const logPath = `${socket}.log`;
+  const log = openSync(logPath, "w", 0o600);
+  const child = spawn(command, [...args, "--socket", socket, "--version", sources.version], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["ignore", "ignore", log],
+  });
+  closeSync(log);
+  child.unref();
+  let spawnError = "";
+  child.on("error", (error) => (spawnError = error.message));
+
+  const deadline = performance.now() + startMs;
+  while (performance.now() < deadline) {
+    const ended = child.exitCode ?? child.signalCode;
+    const client = await HelperClient.open(socket);
+    // A clean exit means that another server's helper got there first.
+    if (client || ended === 0) return client;
+    if (ended !== null) break;
+    await delay(5);
+  }
+  child.kill();
+  await demandRequirements(platform);
+  const lastWords = spawnError || readFileSync(logPath, "utf8").trim().split("\n").at(-1) || "it did not answer";
+  throw new Failure("computer_use_unavailable", `The helper did not start: ${lastWords}`);
+}
