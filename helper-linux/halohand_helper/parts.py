@@ -29,6 +29,8 @@ class Window:
     shown: bool
     # The open menus, drop-downs and other unmanaged windows that belong to it.
     popups: tuple[Rect, ...]
+    # The X window itself, with the shadows that the app draws around `bounds`.
+    surface: Rect
 
 
 class Action(Protocol):
@@ -73,6 +75,9 @@ class Hand(Protocol):
 
     def own_clipboard(self, agent: object, use: str) -> AbstractAsyncContextManager[None]:
         """Lends the clipboard to that agent's Copy or Paste."""
+
+    def holds_clipboard(self) -> bool:
+        """Whether the person's restored clipboard lives only in this helper."""
 
     def rest(self) -> None:
         """Control has ended: lets go of the window and undoes any change to the keymap."""
