@@ -1,0 +1,5 @@
+"""Reads and drives apps through AT-SPI."""
+
+from .atspi import Atspi
+
+__all__ = ["Atspi"]

@@ -1,0 +1,75 @@
+"""The calls of AT-SPI that this helper makes."""
+
+from typing import Any
+
+from .wire import Call, call
+
+ROOT = "/org/a11y/atspi/accessible/root"
+NULL = "/org/a11y/atspi/null"
+PREFIX = "org.a11y.atspi."
+PROPERTIES = "org.freedesktop.DBus.Properties"
+SCREEN, WINDOW = 0, 1
+
+
+def method(name: str, signature: str = "", *values: Any) -> Call:
+    interface, member = name.split(".")
+    return call(PREFIX + interface, member, signature, *values)
+
+
+def get(name: str) -> Call:
+    """One property. Asking for all of them at once crashes Qt 5."""
+    interface, member = name.split(".")
+    return call(PROPERTIES, "Get", "ss", PREFIX + interface, member)
+
+
+def paths(references: list[tuple[str, str]] | None) -> list[str]:
+    return [path for _, path in references or () if path != NULL]
+
+
+def path_of(reference: tuple[str, str] | None) -> str | None:
+    return reference[1] if reference and reference[1] != NULL else None
+
+
+def child_at(index: int) -> Call:
+    return method("Accessible.GetChildAtIndex", "i", index)
+
+
+def cell_at(row: int, column: int) -> Call:
+    return method("Table.GetAccessibleAt", "ii", row, column)
+
+
+def text_between(start: int, end: int) -> Call:
+    return method("Text.GetText", "ii", start, end)
+
+
+TOOLKIT = get("Application.ToolkitName")
+VERSION = get("Application.Version")
+DIRECT_ADDRESS = method("Application.GetApplicationBusAddress")
+
+STATE = method("Accessible.GetState")
+ROLE = method("Accessible.GetRole")
+NAME = get("Accessible.Name")
+DESCRIPTION = get("Accessible.Description")
+PARENT = get("Accessible.Parent")
+INDEX = method("Accessible.GetIndexInParent")
+CHILD_COUNT = get("Accessible.ChildCount")
+CHILDREN = method("Accessible.GetChildren")
+INTERFACES = method("Accessible.GetInterfaces")
+ATTRIBUTES = method("Accessible.GetAttributes")
+RELATIONS = method("Accessible.GetRelationSet")
+EXTENTS = {system: method("Component.GetExtents", "u", system) for system in (SCREEN, WINDOW)}
+
+LENGTH = get("Text.CharacterCount")
+CARET = get("Text.CaretOffset")
+SELECTIONS = method("Text.GetNSelections")
+SELECTION = method("Text.GetSelection", "i", 0)
+ALL_TEXT = text_between(0, -1)
+
+NUMBER = get("Value.CurrentValue")
+MINIMUM = get("Value.MinimumValue")
+MAXIMUM = get("Value.MaximumValue")
+
+ROWS = get("Table.NRows")
+COLUMNS = get("Table.NColumns")
+SELECTED_CHILD = method("Selection.GetSelectedChild", "i", 0)
+ACTION_COUNT = get("Action.NActions")

@@ -1,0 +1,58 @@
+"""From a toolkit's extents to pixels of the window."""
+
+from typing import NamedTuple
+
+from ..parts import Rect
+
+Extents = tuple[int, int, int, int]
+# GTK 3 puts what it has not laid out at the smallest integer, give or take the window's origin.
+_NOWHERE = -(1 << 30)
+
+
+def overlap(a: Rect, b: Rect) -> Rect | None:
+    x, y = max(a.x, b.x), max(a.y, b.y)
+    width, height = min(a.x + a.width, b.x + b.width) - x, min(a.y + a.height, b.y + b.height) - y
+    return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+
+def placed(extents: Extents | None) -> bool:
+    return bool(extents and extents[0] > _NOWHERE and extents[1] > _NOWHERE and (extents[2] > 0 or extents[3] > 0))
+
+
+class Projection(NamedTuple):
+    """`x` and `y` are where the toolkit's origin lies in the window."""
+
+    scale: float
+    x: float
+    y: float
+
+    def rect(self, extents: Extents | None) -> Rect | None:
+        if not extents or not placed(extents):
+            return None
+        x, y, width, height = (side * self.scale for side in extents)
+        return Rect(round(self.x + x), round(self.y + y), round(width), round(height))
+
+    def back(self, x: int, y: int) -> tuple[int, int]:
+        return round((x - self.x) / self.scale), round((y - self.y) / self.scale)
+
+
+def fit(extents: Extents, outlines: list[Rect], positioned: bool) -> tuple[float, Projection]:
+    """How far, in pixels, the extents are from being one of the outlines, and the projection onto the screen if they are.
+
+    Toolkits differ in whether a frame's extents take in decorations and shadows, and none tells its scale.
+    """
+    x, y, width, height = extents
+    fits = []
+    for outline in outlines:
+        scale = outline.width / width if width > 0 else 1.0
+        # Scales come in small steps, and a border that the toolkit leaves out must not pass for one.
+        stepped = max(round(scale * 4) / 4, 1.0)
+        if abs(outline.width - width * stepped) <= 24 * stepped:
+            scale = stepped
+        spare_x, spare_y = outline.width - width * scale, outline.height - height * scale
+        projection = Projection(scale, outline.x + spare_x / 2 - x * scale, outline.y + spare_y / 2 - y * scale)
+        distance = abs(spare_x) + abs(spare_y) + 40 * abs(scale - stepped)
+        if positioned:
+            distance += min(abs(projection.x) + abs(projection.y), 10_000) / 100
+        fits.append((distance, projection))
+    return min(fits)
