@@ -31,6 +31,9 @@ class Window:
     popups: tuple[Rect, ...]
     # The X window itself, with the shadows that the app draws around `bounds`.
     surface: Rect
+    # Its rank by id among its process's mapped windows of the same title and size, which GTK 4 gives no other way
+    # to tell apart.
+    twin: int = 0
 
 
 class Action(Protocol):
@@ -54,6 +57,9 @@ class Windows(Protocol):
 
     def pid_at(self, x: int, y: int) -> int | None:
         """The process that gets a click at this point of the screen, on a frame or a popup too."""
+
+    def covers(self, window: int) -> list[Rect]:
+        """Whatever shows above that window, popups too."""
 
     def listen(self, changed: Callable[[], None]) -> Callable[[], None]:
         """Calls back when a window or popup opens, closes, moves or is restacked. Returns how to stop."""

@@ -1,0 +1,133 @@
+"""Runs an action's steps behind its gates, and keeps count of how much has reached the app."""
+
+import asyncio
+import contextlib
+
+from .client import Request
+from .clock import now_ms
+from .control.charge import Charge
+from .failure import Delivery, Failure
+from .overlay.marks import Marks
+from .parts import Accessibility, Data, Hand, Windows
+from .scope import Scopes, require_running
+from .settling import Changes, Settling
+
+_BY_ACCESSIBILITY = ("action", "focus", "setText", "insertText", "selectText", "setNumber", "select", "reveal")
+# These only lead up to the steps after them. If those send nothing, the action has not happened and can be retried.
+_PREPARING = ("attend", "focus", "reveal")
+
+
+class _Action:
+    def __init__(self, request: Request, scopes: Scopes, charge: Charge) -> None:
+        self._request = request
+        self._scopes = scopes
+        self._charge = charge
+        self.window = scopes.window(request.args)
+        self.foreground: bool = request.args["foreground"]
+        self.preparing = False
+        # A drag also lands in the window where it ends.
+        ends = (scopes.reachable(step["toWindow"]) for step in request.args["steps"] if step["do"] == "drag")
+        self.pids = {self.window.pid, *(window.pid for window in ends)}
+
+    def check(self) -> None:
+        agent = self._charge.take(self._request)
+        for pid in self.pids:
+            if self._charge.fence.verdict(pid, agent.rules["fenceMs"])[0] == "fenced":
+                raise Failure("user_active", "the person is using the app")
+            require_running(pid)
+        self.window = self._scopes.window(self._request.args)
+
+    def sending(self) -> None:
+        self.check()
+        if not self.preparing:
+            self._request.delivery = "maybe"
+
+
+class Actor:
+    def __init__(
+        self, scopes: Scopes, charge: Charge, windows: Windows, hand: Hand, accessibility: Accessibility, marks: Marks
+    ) -> None:
+        self._scopes = scopes
+        self._charge = charge
+        self._windows = windows
+        self._hand = hand
+        self._accessibility = accessibility
+        self._marks = marks
+
+    async def control(self, request: Request) -> bool:
+        """Whether the person was using the app."""
+        # A window that is gone or is our own takes no control.
+        window = self._scopes.window(request.args["in"]) if "in" in request.args else None
+        agent = self._charge.take(request)
+        if window is None:
+            return False
+        self._marks.halo(window.id)
+        until = now_ms() + request.args["waitMs"]
+        fenced = False
+        while True:
+            verdict, wait_ms = self._charge.fence.verdict(window.pid, agent.rules["fenceMs"])
+            if verdict == "open":
+                return fenced
+            fenced |= verdict == "fenced"
+            if now_ms() >= until:
+                return True
+            await asyncio.sleep(min(wait_ms, until - now_ms()) / 1000)
+            self._charge.take(request)
+
+    async def act(self, request: Request) -> None:
+        args = request.args
+        action = _Action(request, self._scopes, self._charge)
+        agent = self._charge.take(request)
+        self._marks.halo(action.window.id)
+        for pid in action.pids:
+            verdict, wait_ms = self._charge.fence.verdict(pid, agent.rules["fenceMs"])
+            if verdict == "unsure":
+                await asyncio.sleep(wait_ms / 1000)
+        async with self._charge.turn, contextlib.AsyncExitStack() as stack:
+            action.check()
+            pid = action.window.pid
+            settling = Settling(await stack.enter_async_context(Changes(self._windows, self._accessibility, pid)), pid)
+            await settling.prepare(self._accessibility.ping)
+            if "target" in args:
+                await self._accessibility.confirm(action.window, args["target"])
+            if "clipboard" in args:
+                await stack.enter_async_context(self._hand.own_clipboard(request.client, args["clipboard"]))
+            if "point" in args:
+                self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
+            await self._run(request, action)
+            await settling.wait(self._accessibility.ping, args["settle"])
+            if request.ended:
+                raise request.ended
+            # The app may have been stopped with our events still in its queue.
+            request.delivery = "maybe"
+            require_running(pid)
+            request.delivery = "performed"
+
+    async def _run(self, request: Request, action: _Action) -> None:
+        steps = request.args["steps"]
+        for index, step in enumerate(steps):
+            last = index == len(steps) - 1
+            action.preparing = step["do"] in _PREPARING and not last
+            before = request.delivery
+            try:
+                await self._perform(action, step)
+            except Failure as failure:
+                request.delivery = _delivery(before, failure.delivery or request.delivery, action.preparing, last)
+                raise
+        request.delivery = "performed"
+
+    async def _perform(self, action: _Action, step: Data) -> None:
+        action.check()
+        if step["do"] in _BY_ACCESSIBILITY:
+            await self._accessibility.perform(action, step)
+        elif step["do"] == "window":
+            await self._windows.manage(action, step)
+        else:
+            await self._hand.perform(action, step)
+
+
+def _delivery(before: Delivery, step: Delivery, preparing: bool, last: bool) -> Delivery:
+    """Of the whole action, from that of the earlier steps and that of the step that failed."""
+    if preparing or step == "none":
+        return before
+    return step if last else "maybe"

@@ -1,0 +1,7 @@
+"""The helper's clock."""
+
+import time
+
+
+def now_ms() -> float:
+    return time.monotonic() * 1000

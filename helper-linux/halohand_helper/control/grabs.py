@@ -1,0 +1,43 @@
+"""Keeps Esc and the stop key from the apps.
+
+The grabs are on each physical keyboard, not on their master. An open menu has grabbed the master, and would come
+first. A key that is taken from a physical keyboard never reaches the master, so no app sees it or a change of focus.
+"""
+
+from Xlib import X
+from Xlib.ext import xinput
+
+from ..x11.connection import Connection
+
+_ANY_MODIFIERS = (1 << 31,)
+_CHORD = X.ControlMask | X.Mod1Mask | X.ShiftMask
+# With Caps Lock, NumLock, both or neither.
+_STOP_MODIFIERS = tuple(_CHORD | caps | num for caps in (0, X.LockMask) for num in (0, X.Mod2Mask))
+
+_Grab = tuple[int, int, tuple[int, ...]]
+
+
+class Grabs:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._held: set[_Grab] = set()
+
+    def hold(self, keyboards: list[int], escapes: set[int], periods: set[int]) -> None:
+        keys = [(code, _ANY_MODIFIERS) for code in escapes] + [(code, _STOP_MODIFIERS) for code in periods]
+        wanted = {(keyboard, code, modifiers) for keyboard in keyboards for code, modifiers in keys}
+        held, self._held = self._held, wanted
+        root = self._connection.root
+        for keyboard, code, modifiers in held - wanted:
+            root.xinput_ungrab_keycode(keyboard, code, modifiers)
+        for keyboard, code, modifiers in wanted - held:
+            mode = xinput.GrabModeAsync
+            root.xinput_grab_keycode(keyboard, X.CurrentTime, code, mode, mode, False, xinput.KeyPressMask, modifiers)
+
+    def forget(self, unplugged: set[int]) -> None:
+        """The next keyboard to be plugged in gets the same id, without the grabs."""
+        self._held = {grab for grab in self._held if grab[0] not in unplugged}
+
+    def let_go(self, keyboard: int) -> None:
+        """Until then the master hears nothing of this keyboard, and would miss a modifier's release."""
+        self._connection.display.xinput_ungrab_device(keyboard, X.CurrentTime)
+        self._connection.display.flush()

@@ -1,0 +1,76 @@
+"""Puts the parts together, serves, and takes them apart."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+from pathlib import Path
+
+from Xlib import X
+from Xlib.error import ConnectionClosedError, DisplayError, XauthError
+
+from .accessibility import Atspi
+from .acting import Actor
+from .control.charge import Charge
+from .control.watcher import Watcher
+from .failure import Failure
+from .log import log, start_log
+from .operations import Operations
+from .overlay.cards import Cards
+from .overlay.marks import Marks
+from .scope import Scopes
+from .service import Service
+from .x11.connection import Connection
+from .x11.hand import X11Hand
+from .x11.windows import X11Windows
+
+
+async def live(path: str, version: str) -> int:
+    start_log()
+    try:
+        # The watcher has a connection of its own, so that a stop never queues behind a capture.
+        connection, watching = Connection(), Connection()
+    except (DisplayError, ConnectionClosedError, XauthError, OverflowError) as error:
+        print(f"no display: cannot open {os.environ['DISPLAY']} ({error})", file=sys.stderr)
+        return 1
+
+    def bus_hint() -> str | None:
+        hint = connection.root.get_full_property(connection.atom("AT_SPI_BUS"), X.AnyPropertyType)
+        return bytes(hint.value).decode(errors="replace") if hint else None
+
+    windows = X11Windows(connection)
+    accessibility = Atspi(bus_hint)
+    hand = X11Hand(connection, windows, Path(f"{path}.hand"), accessibility.ping)
+    marks = Marks(connection, windows)
+    charge = Charge(windows, hand, Watcher(watching, hand.owns), marks)
+    cards = Cards(charge.catch_up)
+    scopes = Scopes(windows, cards.owns)
+    service = Service(path, hand.holds_clipboard)
+    actor = Actor(scopes, charge, windows, hand, accessibility, marks)
+    operations = Operations(version, service, scopes, charge, actor, windows, accessibility, cards, marks)
+
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, service.leave)
+    lost = asyncio.create_task(connection.lost.wait())
+    lost.add_done_callback(lambda _: service.leave())
+    enabling = asyncio.create_task(_enable(accessibility))
+
+    await service.run(operations.perform, charge.leave)
+
+    enabling.cancel()
+    Path(path).unlink(missing_ok=True)
+    await cards.close()
+    # The display takes the devices and the keymap with it.
+    with contextlib.suppress(ConnectionClosedError):
+        await hand.close()
+        connection.catch_up()
+    accessibility.close()
+    return 0
+
+
+async def _enable(accessibility: Atspi) -> None:
+    try:
+        await accessibility.enable()
+    except Failure as failure:
+        log.warning("accessibility is not available: %s", failure.message)

@@ -1,0 +1,157 @@
+"""Each operation of the protocol, as the method of that name."""
+
+import asyncio
+import os
+
+from .acting import Actor
+from .client import Request
+from .clock import now_ms
+from .control.charge import Charge
+from .overlay.cards import Cards
+from .overlay.marks import Marks
+from .parts import Accessibility, Data, Window, Windows
+from .scope import Scopes, require_running
+from .service import Service
+from .settling import Changes
+
+_CAPABILITIES = {
+    "desktop": "X11",
+    "accessibility": "AT-SPI",
+    "input": "a keyboard and pointer of the agent's own (XInput 2)",
+    "capture": "one window, also when covered (XComposite)",
+    "fence": "the person's keys, clicks and scrolling, per app",
+    "stop": "Esc, a shake of the mouse, or Ctrl+Alt+Shift+.",
+    "card": "a GTK window",
+}
+
+
+class Operations:
+    def __init__(
+        self,
+        version: str,
+        service: Service,
+        scopes: Scopes,
+        charge: Charge,
+        actor: Actor,
+        windows: Windows,
+        accessibility: Accessibility,
+        cards: Cards,
+        marks: Marks,
+    ) -> None:
+        self._version = version
+        self._service = service
+        self._scopes = scopes
+        self._charge = charge
+        self._actor = actor
+        self._windows = windows
+        self._accessibility = accessibility
+        self._cards = cards
+        self._marks = marks
+
+    async def perform(self, request: Request) -> Data:
+        result: Data = await getattr(self, request.op)(request)
+        return result
+
+    async def hello(self, _: Request) -> Data:
+        return {"version": self._version, "pid": os.getpid(), "capabilities": _CAPABILITIES}
+
+    async def stop(self, _: Request) -> Data:
+        return {"agents": self._charge.interrupt("command")}
+
+    async def retire(self, request: Request) -> Data:
+        alone = self._service.clients == {request.client}
+        if alone:
+            # After the reply, which is this task's first callback.
+            request.task.add_done_callback(lambda _: self._service.leave())
+        return {"retiring": alone}
+
+    async def join(self, request: Request) -> Data:
+        self._accessibility.hung_ms = request.args["rules"]["hungMs"]
+        return self._charge.join(request.client, request.args["label"], request.args["rules"])
+
+    async def status(self, request: Request) -> Data:
+        holder = self._charge.holder
+        return {"controller": holder.label, "mine": holder.client is request.client} if holder else {"mine": False}
+
+    async def control(self, request: Request) -> Data:
+        return {"fenced": await self._actor.control(request)}
+
+    async def release(self, request: Request) -> Data:
+        return {"epoch": self._charge.release(request.client)}
+
+    async def interrupt(self, _: Request) -> Data:
+        return {"agents": self._charge.interrupt("pause")}
+
+    async def ask(self, request: Request) -> Data:
+        arm_ms = self._charge.agent(request.client).rules["cardArmMs"]
+        with self._charge.asking():
+            return {"button": await self._cards.ask(request.args, arm_ms)}
+
+    async def windows(self, _: Request) -> Data:
+        self._charge.catch_up()
+        listing = self._windows.listing()
+        fence = self._charge.fence
+        fence.keep({process["pid"] for process in listing["processes"]})
+
+        def marked(process: Data) -> Data:
+            touched = fence.touched_at(process["pid"])
+            own = {"own": True} if self._scopes.own(process["pid"]) else {}
+            return process | own | ({} if touched is None else {"touchedAt": touched})
+
+        return {
+            "windows": listing["windows"],
+            "processes": [marked(process) for process in listing["processes"]],
+            "ancestors": [agent.ancestors for agent in self._charge.agents],
+            "now": now_ms(),
+        }
+
+    async def installed(self, _: Request) -> Data:
+        from .programs.entries import installed
+
+        return {"apps": await asyncio.to_thread(installed)}
+
+    async def launch(self, request: Request) -> Data:
+        from .programs.launch import launch
+
+        self._charge.take(request)
+        await launch(request.args)
+        return {}
+
+    async def read(self, request: Request) -> Data:
+        window = self._readable(request)
+        result = await self._accessibility.read(window, request.args)
+        if request.args["glance"]:
+            self._marks.glance(window.id)
+        return result
+
+    async def inspect(self, request: Request) -> Data:
+        return await self._accessibility.inspect(self._readable(request), request.args)
+
+    async def text(self, request: Request) -> Data:
+        return await self._accessibility.text(self._readable(request), request.args)
+
+    async def rows(self, request: Request) -> Data:
+        return await self._accessibility.rows(self._readable(request), request.args)
+
+    async def cell(self, request: Request) -> Data:
+        return await self._accessibility.cell(self._readable(request), request.args)
+
+    async def capture(self, request: Request) -> Data:
+        window = self._scopes.window(request.args)
+        result = await self._windows.capture(window, request.args)
+        self._marks.glance(window.id)
+        return result
+
+    async def act(self, request: Request) -> Data:
+        await self._actor.act(request)
+        return {}
+
+    async def change(self, request: Request) -> Data:
+        async with Changes(self._windows, self._accessibility, request.args.get("pid")) as changes:
+            await changes.next(request.args["waitMs"])
+        return {}
+
+    def _readable(self, request: Request) -> Window:
+        window = self._scopes.window(request.args)
+        require_running(window.pid)
+        return window

@@ -1,0 +1,1 @@
+"""What the person sees of an agent: the halo, the named pointer and the card."""
