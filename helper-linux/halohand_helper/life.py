@@ -7,7 +7,6 @@ import signal
 import sys
 from pathlib import Path
 
-from Xlib import X
 from Xlib.error import ConnectionClosedError, DisplayError, XauthError
 
 from .accessibility import Atspi
@@ -35,12 +34,8 @@ async def live(path: str, version: str) -> int:
         print(f"no display: cannot open {os.environ['DISPLAY']} ({error})", file=sys.stderr)
         return 1
 
-    def bus_hint() -> str | None:
-        hint = connection.root.get_full_property(connection.atom("AT_SPI_BUS"), X.AnyPropertyType)
-        return bytes(hint.value).decode(errors="replace") if hint else None
-
     windows = X11Windows(connection)
-    accessibility = Atspi(bus_hint)
+    accessibility = Atspi(windows.accessibility_bus)
     hand = X11Hand(connection, windows, Path(f"{path}.hand"), accessibility.ping)
     marks = Marks(connection, windows)
     charge = Charge(windows, hand, Watcher(watching, hand.owns), marks)

@@ -7,7 +7,6 @@ from unittest.mock import AsyncMock, Mock
 
 import msgpack
 import pytest
-
 from halohand_helper import acting, clock, scope, settling
 from halohand_helper.client import Client
 from halohand_helper.control.charge import Charge

@@ -11,7 +11,6 @@ from pathlib import Path
 
 import msgpack
 import pytest
-
 from halohand_helper.claim import claim
 from halohand_helper.failure import Failure
 from halohand_helper.framing import MAX_FRAME_BYTES, encode, read_frame

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 import pytest
-
 from halohand_helper.control.fence import Fence
 from halohand_helper.control.keys import escape_effect, stop_key_effect
 from halohand_helper.control.lock import Lock

@@ -1,5 +1,6 @@
 """Writes shake.json: synthetic mouse traces, the same on every run. Usage: python3 test/vectors/make_shake.py"""
 
+import itertools
 import json
 import math
 import random
@@ -87,7 +88,8 @@ KINDS: list[tuple[str, bool, Callable[[], list[Move]]]] = [
 
 
 def sample(moves: list[Move], hz: int) -> dict[str, Any]:
-    places, buttons, held, start = [], [], False, 0.0
+    places: list[list[int]] = []
+    buttons, held, start = [], False, 0.0
     for seconds, at, down in moves:
         if down != held:
             buttons.append(len(places))
@@ -95,7 +97,7 @@ def sample(moves: list[Move], hz: int) -> dict[str, Any]:
         while (time := len(places) / hz - start) < seconds:
             places.append([round(axis + chance.gauss(0, 0.4)) for axis in at(time)])
         start += seconds
-    steps = [now[axis] - before[axis] for before, now in zip(places, places[1:], strict=False) for axis in (0, 1)]
+    steps = [now[axis] - before[axis] for before, now in itertools.pairwise(places) for axis in (0, 1)]
     return {"hz": hz, "buttons": buttons, "steps": " ".join(map(str, steps))}
 
 

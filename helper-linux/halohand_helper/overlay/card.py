@@ -53,7 +53,7 @@ class Card:
         window.add(content)
         window.connect("map-event", lambda *_: self._arm_later())
         window.connect("size-allocate", _round_corners)
-        window.connect("delete-event", lambda *_: answer(len(text["buttons"]) - 1) or True)
+        window.connect("delete-event", lambda *_: self._dismiss(len(text["buttons"]) - 1))
         # A screen reader speaks an alert as it appears, though the focus stays where it is.
         window.get_accessible().set_role(Atk.Role.ALERT)
         window.get_accessible().set_description(f"{heading} {identity}. {body}")
@@ -79,6 +79,11 @@ class Card:
         if self._buttons.get_sensitive():
             self._disarm()
             self._answer(button)
+
+    def _dismiss(self, refusal: int) -> bool:
+        """The window stays until the helper closes it."""
+        self._answer(refusal)
+        return True
 
     def _disarm(self) -> None:
         self._buttons.set_sensitive(False)

@@ -42,11 +42,12 @@ def ring(width: int, height: int, look: Look, faint: bool) -> list[Picture]:
     def band(canvas: Any, start: float, thickness: float, opacity: float) -> None:
         grown = start + thickness / 2
         _rounded(canvas, -grown, -grown, width + 2 * grown, height + 2 * grown, corner + grown)
-        canvas.set_source(_gradient(0, 0, width, height, opacity * (0.45 if faint and look.translucent else 1)))
+        canvas.set_source_rgba(0, 0, 0, opacity)
         canvas.set_line_width(thickness)
         canvas.stroke()
 
     def draw(canvas: Any) -> None:
+        canvas.push_group_with_content(cairo.CONTENT_ALPHA)
         if look.translucent:
             step = 2 * look.scale
             for index in range(_GLOW // 2):
@@ -54,6 +55,9 @@ def ring(width: int, height: int, look: Look, faint: bool) -> list[Picture]:
             # Fills the corners that a square window would leave sticking out.
             band(canvas, -look.scale, look.scale, 0.6)
         band(canvas, 0, line, 1)
+        bands = canvas.pop_group()
+        canvas.set_source(_gradient(0, 0, width, height, 0.45 if faint and look.translucent else 1))
+        canvas.mask(bands)
 
     across, down, thick = width + 2 * out, height - 2 * inside, out + inside
     strips = (

@@ -31,9 +31,9 @@ class _Figure:
             sheet.destroy()
 
     def hide(self) -> None:
+        """Keeps the pictures, as an agent mostly comes back to the same window."""
         for sheet in self._sheets:
-            sheet.destroy()
-        self._sheets, self._painted = [], None
+            sheet.hide()
 
 
 class Figures:

@@ -56,17 +56,20 @@ class Sheet:
         whole = Rect(0, 0, width, height)
         # A screen locker raises itself whenever something rises above it, and so would we, without end.
         if whole in holes or max(abs(x), abs(y)) >= 1 << 15:
-            self._window.unmap()
+            self.hide()
             return
         if holes != self._holes:
             self._holes = holes
             if self._outline:
                 self._window.shape_mask(shape.SO.Set, shape.SK.Bounding, 0, 0, self._outline)
             else:
-                self._window.shape_rectangles(shape.SO.Set, shape.SK.Bounding, 0, 0, 0, [whole])
-            self._window.shape_rectangles(shape.SO.Subtract, shape.SK.Bounding, 0, 0, 0, holes)
+                self._window.shape_rectangles(shape.SO.Set, shape.SK.Bounding, 0, 0, 0, [tuple(whole)])
+            self._window.shape_rectangles(shape.SO.Subtract, shape.SK.Bounding, 0, 0, 0, list(map(tuple, holes)))
         self._window.configure(x=x, y=y, stack_mode=X.Above)
         self._window.map()
+
+    def hide(self) -> None:
+        self._window.unmap()
 
     def destroy(self) -> None:
         self._window.destroy()
