@@ -1,0 +1,30 @@
+// The entry of `npm run demo`, `npm test` and `npm run bench`, which work in a fresh clone.
+import { join } from "node:path";
+import { checkout, giveUp, installNodePackages, installSystemPackages, succeeds } from "./install.js";
+
+const [purpose = "", ...args] = process.argv.slice(2);
+
+/** @param {string} script */
+const buildAndRun = (script) =>
+  succeeds(["npm", "run", "--silent", "build"]) && succeeds([process.execPath, "--import=tsx", script, ...args]);
+
+function test() {
+  // Arguments choose among vitest's tests.
+  const helper =
+    args.length > 0 || succeeds(["/usr/bin/python3", "-m", "pytest", "-q"], join(checkout, "helper-linux"));
+  const rest = succeeds([process.execPath, "node_modules/vitest/vitest.mjs", "run", ...args]);
+  if (!helper) console.error("The helper's Python tests failed; see above.");
+  return helper && rest;
+}
+
+const work = new Map([
+  ["demo", () => buildAndRun("scripts/demo.ts")],
+  ["bench", () => buildAndRun("bench/main.ts")],
+  ["test", test],
+]).get(purpose);
+
+if (!work) giveUp("Usage: node scripts/run.js demo|test|bench [arguments]");
+if (process.platform !== "linux") giveUp(`The ${purpose} command starts an X11 desktop of its own, so it needs Linux.`);
+installSystemPackages(purpose);
+installNodePackages();
+process.exitCode = work() ? 0 : 1;
