@@ -65,7 +65,11 @@ export class HelperClient {
     throw new Failure("protocol_error", `The helper's answer to ${op} is malformed at ${place}`, { delivery: "maybe" });
   }
 
-  private exchange(op: string, args: object, { timeoutMs = 10_000, signal }: RequestOptions): Promise<Failure | object> {
+  private exchange(
+    op: string,
+    args: object,
+    { timeoutMs = 10_000, signal }: RequestOptions,
+  ): Promise<Failure | object> {
     signal?.throwIfAborted();
     if (this.closed) throw lost("The helper went away").with({ delivery: "none" });
     const id = this.nextId++;

@@ -5,7 +5,8 @@ import { maxFrameBytes } from "./protocol.ts";
 const header = 4;
 
 // Plain msgpack, which every language reads: none of msgpackr's own extensions.
-const codec = new Packr({ useRecords: false, variableMapSize: true, skipValues: [undefined], int64AsType: "number" });
+const options = { useRecords: false, variableMapSize: true, skipValues: [undefined], int64AsType: "number" } as const;
+const codec = new Packr(options);
 
 export function encodeFrame(message: object): Buffer {
   const body = codec.pack(message);

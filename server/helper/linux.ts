@@ -20,7 +20,9 @@ const installers = [
 function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" | "pacman", string>): Requirement {
   if (met) return { what, met };
   const installer = installers.find(({ program }) => existsSync(program));
-  const fix = installer ? `${installer.command} ${packages[installer.key]}` : `install what Debian calls ${packages.apt}`;
+  const fix = installer
+    ? `${installer.command} ${packages[installer.key]}`
+    : `install what Debian calls ${packages.apt}`;
   return { what, met, fix };
 }
 

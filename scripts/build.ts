@@ -1,0 +1,38 @@
+// Bundles the server into dist/, since loading its libraries file by file would take several times as long.
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { writeFileSync } from "atomically";
+import { build } from "esbuild";
+import { packageFolder } from "../server/files.ts";
+
+const dist = join(packageFolder, "dist");
+const entry = "halohand.js";
+
+const { outputFiles } = await build({
+  absWorkingDir: packageFolder,
+  entryPoints: { halohand: "server/main.ts" },
+  outdir: dist,
+  bundle: true,
+  splitting: true,
+  minify: true,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  mainFields: ["module", "main"],
+  // The build in plain JavaScript, which loads no native add-on.
+  alias: { msgpackr: "msgpackr/pack" },
+  external: ["execa"],
+  write: false,
+});
+
+// A server may be starting from dist right now, so the entry changes last and old chunks stay for a while.
+for (const { path, contents } of outputFiles.toSorted(
+  (a, b) => Number(a.path.endsWith(entry)) - Number(b.path.endsWith(entry)),
+)) {
+  if (!existsSync(path) || !readFileSync(path).equals(contents))
+    writeFileSync(path, Buffer.from(contents), { mode: 0o755 });
+}
+for (const name of readdirSync(dist).filter((each) => !outputFiles.some(({ path }) => basename(path) === each))) {
+  const age = Date.now() - (statSync(join(dist, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  if (age > 3600_000) rmSync(join(dist, name), { force: true });
+}

@@ -1,0 +1,97 @@
+// MCP over stdio, for one agent.
+import { join } from "node:path";
+import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import manifest from "../../package.json" with { type: "json" };
+import { Failure } from "../errors.ts";
+import { runtimeFolder } from "../files.ts";
+import { memoryHolds } from "../policy/holds.ts";
+import { Agent } from "../road/agent.ts";
+import type { Answer } from "../road/reply.ts";
+import { travel } from "../road/road.ts";
+import { toolNamed, tools } from "../tools/registry.ts";
+import { removeOldPictures } from "../tools/saved-pictures.ts";
+import { idCounter } from "../view/id-counter.ts";
+import { instructions } from "./instructions.ts";
+import { listingOf } from "./listing.ts";
+import { profileOf } from "./providers.ts";
+
+const progressMs = 5000;
+
+/** Never `structuredContent`: with it, clients drop the text and the images. */
+function resultOf({ text, pictures, isError }: Answer): CallToolResult {
+  const images = pictures.map(({ data, mimeType }) => ({
+    type: "image" as const,
+    data: Buffer.from(data).toString("base64"),
+    mimeType,
+  }));
+  return { content: [{ type: "text", text }, ...images], ...(isError && { isError }) };
+}
+
+/** Returns when the client has gone. */
+export async function serveMcp(): Promise<void> {
+  // The high-level server answers bad arguments in its own words, and ours have to start with a code.
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  const server = new Server(
+    { name: "halohand", version: manifest.version },
+    { capabilities: { tools: { listChanged: true } }, instructions },
+  );
+  let agent: Agent | undefined;
+  let listedOn: boolean | undefined;
+
+  const isOn = (): boolean => !(theAgent().standing instanceof Failure);
+  function theAgent(): Agent {
+    if (agent) return agent;
+    const profile = profileOf(server.getClientVersion()?.name);
+    const nextId = idCounter(() => join(runtimeFolder(), `ids-${profile.provider}`));
+    agent = new Agent(profile, { holds: memoryHolds(), nextId, continues: false });
+    agent.onSettingsEdited = () => {
+      if (listedOn === undefined || listedOn === isOn()) return;
+      listedOn = !listedOn;
+      server.sendToolListChanged().catch(report);
+    };
+    return agent;
+  }
+
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    listedOn = isOn();
+    setImmediate(() => {
+      theAgent().warmUp();
+      removeOldPictures().catch(report);
+    });
+    return { tools: tools.filter(({ kind }) => listedOn || kind === "open").map(listingOf) };
+  });
+
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const ticking = setInterval(() => {
+      if (progressToken === undefined) return;
+      sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(
+        report,
+      );
+    }, progressMs);
+    try {
+      return resultOf(await travel(theAgent(), toolNamed(params.name), params.arguments, signal));
+    } finally {
+      clearInterval(ticking);
+    }
+  });
+
+  server.onerror = report;
+  const gone = new Promise<unknown>((resolve) => {
+    server.onclose = () => {
+      resolve(undefined);
+    };
+    process.stdin.once("end", resolve);
+    process.stdout.once("error", resolve);
+  });
+  await server.connect(new StdioServerTransport());
+  await gone;
+  agent?.close();
+}
+
+function report(error: unknown): void {
+  console.error(`halohand: ${Failure.from(error).message}`);
+}

@@ -1,0 +1,54 @@
+// The audit log. It holds no text, values, keys, titles or coordinates: an entry has no field for them.
+import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { readIfThere, stateFolder } from "../files.ts";
+
+const entrySchema = z.object({
+  v: z.literal(1),
+  time: z.string(),
+  agent: z.string(),
+  app: z.optional(z.string()),
+  tool: z.string(),
+  outcome: z.string(),
+});
+export type AuditEntry = z.infer<typeof entrySchema>;
+
+export class AuditLog {
+  readonly path: string;
+
+  constructor(
+    private readonly folder = stateFolder,
+    private readonly rotateAtBytes = 5_000_000,
+  ) {
+    this.path = join(folder, "audit.jsonl");
+  }
+
+  /** Makes sure that an entry can be written, before there is anything to record. */
+  open(): void {
+    const size = statSync(this.path, { throwIfNoEntry: false })?.size;
+    if (size === undefined) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    else if (size >= this.rotateAtBytes) renameSync(this.path, `${this.path}.1`);
+    appendFileSync(this.path, "", { mode: 0o600 });
+  }
+
+  append({ agent, app, tool, outcome }: Omit<AuditEntry, "v" | "time">): void {
+    const entry: AuditEntry = { v: 1, time: new Date().toISOString(), agent, app, tool, outcome };
+    appendFileSync(this.path, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+  }
+
+  /** Oldest first. `damaged` counts the lines that are no entry, such as one cut short by a full disk. */
+  read(): { entries: AuditEntry[]; damaged: number } {
+    const lines = [`${this.path}.1`, this.path]
+      .flatMap((path) => readIfThere(path)?.toString().split("\n") ?? [])
+      .filter((line) => line.trim());
+    const entries = lines.flatMap((line) => {
+      try {
+        return entrySchema.parse(JSON.parse(line));
+      } catch {
+        return [];
+      }
+    });
+    return { entries, damaged: lines.length - entries.length };
+  }
+}

@@ -1,0 +1,50 @@
+import { Failure } from "../errors.ts";
+import type { Window } from "../helper/shapes.ts";
+import { quote } from "../view/text.ts";
+import { isListed, type App } from "./apps.ts";
+import { namesOf, plainName } from "./identity.ts";
+import * as lists from "./lists.ts";
+import type { Terms } from "./settings.ts";
+
+const always: [list: RegExp[], what: string][] = [
+  [lists.passwordManagers, "a password manager"],
+  [lists.credentialStores, "a credential store or prompt"],
+  [lists.systemSurfaces, "a system settings or security surface"],
+  [lists.shells, "part of the desktop shell"],
+  [lists.otherDevices, "a view of another device"],
+  [lists.agentApps, "an agent's app"],
+];
+
+const byChoice = [
+  { key: "allowBrowsers", list: lists.browsers, category: "WebBrowser", what: "a browser" },
+  { key: "allowTerminals", list: lists.terminals, category: "TerminalEmulator", what: "a terminal" },
+] as const;
+
+/** Why no agent may read or use this app, if that is so. */
+export function whyBlocked({ programs, hostsAgent }: App, terms: Terms): string | undefined {
+  const isIn = (list: RegExp[]): boolean => programs.some((program) => isListed(program, list));
+  if (programs.some((program) => "own" in program && program.own)) return "halohand itself";
+  if (hostsAgent) return "the host of an agent";
+  const fixed = always.find(([list]) => isIn(list));
+  if (fixed) return fixed[1];
+  const names = programs.flatMap(namesOf);
+  if (terms.blockedApps.some((blocked) => names.includes(plainName(blocked)))) return "in blockedApps";
+  const refused = byChoice.find(
+    ({ key, list, category }) =>
+      !terms[key] && (isIn(list) || programs.some((each) => each.categories.includes(category))),
+  );
+  return refused && `${refused.what}, and ${refused.key} is off`;
+}
+
+export function refuseIfBlocked(app: App, terms: Terms): void {
+  const why = whyBlocked(app, terms);
+  if (why) throw new Failure("app_blocked", `${quote(app.name)} is ${why}`);
+}
+
+export const showsPanel = ({ title }: Window): boolean => /halohand panel/i.test(title);
+
+/** Shells, portals and prompts, which `list_apps` leaves out. */
+export function isFurniture({ programs }: App): boolean {
+  const furniture = [...lists.shells, /polkit|policykit|pinentry|askpass|prompter|xdg-desktop-portal/];
+  return programs.some((program) => ("own" in program && program.own) || isListed(program, furniture));
+}

@@ -1,0 +1,66 @@
+// What the settings say, and what that means for one provider.
+import * as z from "zod/mini";
+
+export const providers = ["claude", "codex", "gemini", "cursor", "opencode", "omp", "other"] as const;
+export type Provider = (typeof providers)[number];
+
+const about = <Schema extends z.ZodMiniType>(description: string, schema: Schema) =>
+  z.optional(schema).check(z.describe(description));
+const apps = z.array(z.string().check(z.trim(), z.minLength(1)));
+
+const overridable = {
+  approval: about(
+    "Ask once per app and agent, before each action, or never.",
+    z.enum(["ask", "each-action", "allow-all"]),
+  ),
+  allowedApps: about("Apps that never ask, by id, name or full identity.", apps),
+  blockedApps: about("Apps that are added to the built-in blocklist.", apps),
+  allowBrowsers: about("Let agents work in web browsers.", z.boolean()),
+  allowTerminals: about("Let agents work in terminals, other than those that host an agent.", z.boolean()),
+  lookOnly: about("Reading only.", z.boolean()),
+  screenshots: about(
+    "auto: when asked for, or when the tree is too thin to work from.",
+    z.enum(["auto", "always", "never"]),
+  ),
+  maxImageSize: about("An image's longer side, in pixels.", z.int().check(z.gte(64), z.lte(8192))),
+  escapeStops: about("Esc stops the agent in control. The shake and the stop key always do.", z.boolean()),
+  screenTool: about("Offer the whole-screen computer tool. Not available yet.", z.boolean()),
+  desktop: about("private gives the agent a desktop of its own. Not available yet.", z.enum(["user", "private"])),
+};
+
+export const settingsSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  enabled: about("The master switch.", z.boolean()),
+  providers: about(
+    "Which clients may use halohand. An object turns one on and overrides the other keys for it.",
+    z.partialRecord(z.enum(providers), z.union([z.boolean(), z.strictObject(overridable)])),
+  ),
+  ...overridable,
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+/** The settings as they hold for one agent that is on. */
+export type Terms = Required<Pick<Settings, keyof typeof overridable>>;
+
+export const defaultTerms: Terms = {
+  approval: "ask",
+  allowedApps: [],
+  blockedApps: [],
+  allowBrowsers: false,
+  allowTerminals: false,
+  lookOnly: false,
+  screenshots: "auto",
+  maxImageSize: 1568,
+  escapeStops: true,
+  screenTool: false,
+  desktop: "user",
+};
+
+/** Nothing, if that provider is off. */
+export function termsFor(settings: Settings, provider: Provider): Terms | undefined {
+  const own = settings.providers?.[provider];
+  if (!settings.enabled || !own) return undefined;
+  const overrides = own === true ? {} : own;
+  const blockedApps = [...(settings.blockedApps ?? []), ...(overrides.blockedApps ?? [])];
+  return { ...defaultTerms, ...settings, ...overrides, blockedApps };
+}

@@ -1,0 +1,166 @@
+// The road of one action: gates → control and fence → fresh target → act → settle → verify.
+import { Failure, hasCode, tolerate } from "../errors.ts";
+import { blockerOf, frontWindow } from "../policy/apps.ts";
+import { quote } from "../view/text.ts";
+import type { Call } from "./call.ts";
+import { approveAction, asksEachAction } from "./consent.ts";
+import { admit, refuseIfUsedSince, takeControl } from "./gates.ts";
+import { Hand, type Route } from "./hand.ts";
+import type { Place, Where } from "./place.ts";
+import type { Sight } from "./sight.ts";
+import { namesElement, resolveTarget, type Target } from "./target.ts";
+import { contentOf, demand, type Expectation } from "./verify.ts";
+
+/** What an action's own lines know of its effect. */
+export interface Effect {
+  /** It was read back. */
+  verified?: boolean;
+  /** A window of the app opening or closing is its effect. */
+  commands?: boolean;
+  /** For the first line. */
+  note?: string;
+}
+
+export interface Acted extends Effect {
+  route: Route;
+}
+
+export interface Aim {
+  target: Target;
+  hand: Hand;
+  /** The second target of a drag. */
+  destination: Target | undefined;
+}
+
+export interface Action {
+  where: Where;
+  destination?: Where;
+  expect?: Expectation & Pick<Where, "element" | "name" | "role">;
+  /** It may raise the window and take the person's focus. */
+  foreground: boolean;
+  /** Without an element, it goes wherever the focus is. */
+  followsFocus: boolean;
+  /** It is aimed at the window as a whole, so a dialog that blocks the content does not matter. */
+  wholeWindow: boolean;
+  describe(target: Target, destination: Target | undefined): string;
+  run(aim: Aim): Promise<Effect>;
+}
+
+export async function act(call: Call, action: Action): Promise<Acted> {
+  call.foreground ||= action.foreground;
+  const { place, target, destination } = await clear(call, action);
+  const { sight } = target;
+  if (!sight.hasView) await sight.tree().catch(tolerate(action.wholeWindow ? "action_timeout" : "accessibility_error"));
+  for (const each of [place, destination?.sight.place]) {
+    if (each && !call.actedIn.has(each.window.id)) call.actedIn.set(each.window.id, each);
+  }
+
+  const hand = new Hand(call, sight, action.foreground);
+  const effect = await action.run({ target, hand, destination }).catch((thrown: unknown) => {
+    // The app rewrote the value into the one that the agent said it expects.
+    if (action.expect && hasCode(thrown, "expectation_not_met")) return {};
+    throw thrown;
+  });
+  const chosen =
+    action.where.element === undefined && target.node?.name !== action.where.name ? target.node : undefined;
+  const acted: Acted = { route: hand.route, ...effect };
+  if (chosen && action.where.name !== undefined) {
+    acted.note = [`On ${chosen.element.role} ${quote(chosen.name, 80)}.`, acted.note].filter(Boolean).join(" ");
+  }
+  if (action.expect) {
+    await demand(sight, () => readExpected(call, action, target), action.expect);
+    return { ...acted, verified: true };
+  }
+  return { ...acted, verified: acted.verified || (acted.commands && (await windowsChanged(sight))) };
+}
+
+interface Cleared {
+  place: Place;
+  target: Target;
+  destination: Target | undefined;
+}
+
+/** Passes the gates, and passes them all again after any wait. */
+async function clear(call: Call, action: Action): Promise<Cleared> {
+  let approved = "";
+  for (;;) {
+    const asking = call.agent.grants.apps.length;
+    const place = await admit(call, action.where);
+    const other = action.destination && (await admit(call, action.destination));
+    if (action.expect?.element !== undefined) await admit(call, { element: action.expect.element });
+    if (call.agent.grants.apps.length > asking) continue;
+
+    const aim = async (): Promise<Cleared & { words: string; key: string }> => {
+      const target = await resolveTarget(call, place, action.where);
+      const destination = other && action.destination && (await resolveTarget(call, other, action.destination));
+      const words = action.describe(target, destination);
+      const key = [words, place.window.id, target.element?.handle, destination?.element?.handle].join("\n");
+      return { place, target, destination, words, key };
+    };
+    const asked = [place, other].find((each) => each && asksEachAction(call, each.app));
+    const proposed = asked && (await aim());
+    if (asked && proposed && proposed.key !== approved) {
+      await approveAction(call, asked.app, proposed.words);
+      approved = proposed.key;
+      continue;
+    }
+    if (!(await enter(call, action, place, other))) continue;
+    const cleared = await aim();
+    if (!asked || cleared.key === approved) return cleared;
+  }
+}
+
+/** Control and the fence. False after a wait. */
+async function enter(call: Call, action: Action, place: Place, other: Place | undefined): Promise<boolean> {
+  const ends = [
+    ...(other && action.destination ? [{ place: other, where: action.destination }] : []),
+    { place, where: action.where },
+  ];
+  for (const end of ends) {
+    const { app, window } = end.place;
+    try {
+      if (!(await takeControl(call, app, end.place))) return false;
+      const blind = end.where.snapshot_id !== undefined || (action.followsFocus && !namesElement(end.where));
+      if (blind) refuseIfUsedSince(call, end.place);
+    } catch (thrown) {
+      // So that the answer shows what the person changed.
+      if (hasCode(thrown, "user_active") && !call.actedIn.has(window.id)) call.actedIn.set(window.id, end.place);
+      throw thrown;
+    }
+    // Accessibility would reach behind a modal dialog, where the app expects nothing to happen.
+    const blocker = blockerOf(app, window);
+    if (blocker !== window && !action.wholeWindow) {
+      throw new Failure("element_not_clickable", `The dialog ${quote(blocker.title, 80)} blocks that window`, {
+        next: "Answer the dialog first; get_app_state shows it.",
+      });
+    }
+  }
+  return true;
+}
+
+async function readExpected(call: Call, { expect }: Action, target: Target): Promise<string | undefined> {
+  if (expect && namesElement(expect)) {
+    const { element, name, role } = expect;
+    const { app, window } = target.sight.place;
+    const where = element === undefined ? { name, role } : { element };
+    // An action can close its window or open a dialog, and a name is looked up in what is in front then.
+    const living = { ...app, windows: await target.sight.siblings() };
+    const same = living.windows.find(({ id }) => id === window.id);
+    const front = same ? blockerOf(living, same) : frontWindow(living);
+    if (element === undefined && !front) throw new Failure("window_not_found", "The app has no window left");
+    const found = await resolveTarget(
+      call,
+      await admit(call, element === undefined ? { window: front?.id } : where),
+      where,
+    );
+    return found.element && contentOf(found.sight, found.element.handle);
+  }
+  const element = target.element ?? (await target.sight.focused());
+  return element && contentOf(target.sight, element.handle);
+}
+
+async function windowsChanged(sight: Sight): Promise<boolean> {
+  const [was, now] = [sight.place.app.windows, await sight.siblings()];
+  // An app that has vanished may have crashed.
+  return now.length > 0 && (now.length !== was.length || now.some(({ id }) => !was.some((old) => old.id === id)));
+}

@@ -1,0 +1,153 @@
+// One MCP connection: what it may do, what it has seen, and how it is stopped.
+import { Failure } from "../errors.ts";
+import { settingsPath } from "../files.ts";
+import type { HelperClient } from "../helper/client.ts";
+import type { Interruption } from "../helper/protocol.ts";
+import type { App } from "../policy/apps.ts";
+import { AuditLog } from "../policy/audit.ts";
+import { whyBlocked } from "../policy/blocklist.ts";
+import { Grants } from "../policy/grants.ts";
+import { holdMs, lastStopOfAll, type Holds } from "../policy/holds.ts";
+import { rulesFor } from "../policy/rules.ts";
+import { SettingsFile } from "../policy/settings-file.ts";
+import type { Provider, Terms } from "../policy/settings.ts";
+import { ElementIds } from "../view/ids.ts";
+import type { Line } from "../view/lines.ts";
+import { Snapshots } from "../view/snapshots.ts";
+import { Cards } from "./cards.ts";
+import { Link } from "./link.ts";
+
+export interface Profile {
+  provider: Provider;
+  /** What the person sees on the card and the pointer. */
+  label: string;
+  /** How long a call may take before its client gives up. */
+  budgetMs: number;
+}
+
+export interface Memory {
+  holds: Holds;
+  nextId: () => number;
+  /** It goes on from earlier processes, so that a stop shortly before its start holds for it too. */
+  continues: boolean;
+}
+
+interface Running {
+  abort(why: Failure): void;
+  /** Ends the call if one of its gates has closed. */
+  review(): void;
+}
+
+const stopCauses = {
+  escape: "pressed Esc",
+  shake: "shook the mouse",
+  stop_key: "pressed the stop key",
+  command: "stopped every agent",
+};
+
+export class Agent {
+  readonly settings = new SettingsFile(settingsPath);
+  readonly audit = new AuditLog();
+  readonly snapshots = new Snapshots();
+  readonly cards = new Cards();
+  readonly grants: Grants;
+  readonly ids: ElementIds;
+  readonly link: Link;
+  readonly calls = new Set<Running>();
+  /** The lines that the agent last got for each window, which the next diff starts from. */
+  readonly views = new Map<number, Line[]>();
+  /** When the agent last got a result about each app, on the helper's clock. */
+  readonly lastResultAt = new Map<string, number>();
+  /** The app in which it last took control. */
+  controlled: App | undefined;
+  onSettingsEdited: () => void = () => undefined;
+
+  private readonly unwatch: () => void;
+  private readonly startedAt = Date.now();
+  private stopHeededAt = lastStopOfAll();
+  private lastInQueue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly profile: Profile,
+    memory: Memory,
+  ) {
+    this.grants = new Grants(memory.holds);
+    this.ids = new ElementIds(memory.nextId);
+    this.link = new Link(profile.label, {
+      interrupted: (reason) => {
+        this.interrupt(reason);
+      },
+      stoppedEarlier: (agoMs) => {
+        const concerned = agoMs < (memory.continues ? holdMs : Date.now() - this.startedAt);
+        if (concerned && !this.grants.wary) this.grants.stop();
+      },
+    });
+    this.unwatch = this.settings.watch(() => {
+      this.review();
+    });
+  }
+
+  get standing(): Terms | Failure {
+    return this.settings.standing(this.profile.provider);
+  }
+
+  helper(terms: Terms): Promise<HelperClient> {
+    return this.link.open(rulesFor(terms));
+  }
+
+  /** Actions run one at a time, in the order in which they came. */
+  inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const done = this.lastInQueue.then(work);
+    this.lastInQueue = Promise.allSettled([done]).then(() => undefined);
+    return done;
+  }
+
+  heedStopOfAll(): void {
+    if (lastStopOfAll() > this.stopHeededAt) this.interrupt("command");
+  }
+
+  /** Starts the helper ahead of the first call, and gives a running one the current rules. */
+  warmUp(): void {
+    const terms = this.standing;
+    // Whatever goes wrong here goes wrong again in the next call, which reports it.
+    if (!(terms instanceof Failure)) void Promise.allSettled([this.helper(terms)]);
+  }
+
+  close(): void {
+    this.unwatch();
+    for (const call of this.calls) call.abort(new Failure("cancelled", "The client has gone"));
+    this.link.close();
+  }
+
+  private interrupt(reason: Interruption["reason"]): void {
+    const why =
+      reason === "pause"
+        ? new Failure("paused", "The person has paused every agent")
+        : new Failure("cancelled", `The person ${stopCauses[reason]}`);
+    for (const call of this.calls) call.abort(why);
+    this.cards.withdraw();
+    this.controlled = undefined;
+    if (reason === "pause") return;
+    this.stopHeededAt = lastStopOfAll();
+    this.grants.stop();
+    this.snapshots.clear();
+  }
+
+  /** Ends whatever the settings no longer cover. */
+  private review(): void {
+    const terms = this.standing;
+    const off = terms instanceof Failure;
+    const barred = (app: App): boolean => off || whyBlocked(app, terms) !== undefined;
+    this.grants.revoke(barred);
+    for (const call of this.calls) call.review();
+    this.cards.withdraw(barred);
+    const app = this.controlled;
+    if (app && (off || terms.lookOnly || barred(app) || !this.grants.hasAccess(app, terms))) {
+      this.controlled = undefined;
+      // A helper that cannot release is one that no longer holds anything.
+      void Promise.allSettled([this.link.release()]);
+    }
+    if (this.link.isOpen) this.warmUp();
+    this.onSettingsEdited();
+  }
+}

@@ -1,0 +1,94 @@
+// The diff that ends an action: what is different from what the agent last saw.
+import { hasCode, Failure } from "../errors.ts";
+import { frontWindow, usableWindows, type Scene } from "../policy/apps.ts";
+import { diff, printedChange, type Change } from "../view/diff.ts";
+import { quote } from "../view/text.ts";
+import type { Call } from "./call.ts";
+import { isOpenTo } from "./gates.ts";
+import type { Place } from "./place.ts";
+import { Sight } from "./sight.ts";
+
+export interface Changes {
+  /** Remarks, for the first line. */
+  notes: string[];
+  lines: string[];
+  /** The window that a screenshot should show. */
+  front: Sight | undefined;
+}
+
+export async function changesSince(call: Call, before: Place[]): Promise<Changes> {
+  const scene = await call.survey();
+  const notes = new Set<string>();
+  const lines: string[] = [];
+  const places = new Map<number, Place>();
+  let front: Place | undefined;
+
+  for (const was of before) {
+    for (const id of new Set([was.window.id, ...was.app.windows.map((window) => window.id)])) {
+      if (!scene.windows.some((window) => window.id === id)) lines.push(...closed(call, id));
+    }
+    for (const note of remarks(call, was, scene)) notes.add(note);
+    const now = concerned(call, was, scene).filter((place) => isOpenTo(call, place));
+    for (const place of now) places.set(place.window.id, place);
+    front = now[0] ?? front;
+  }
+
+  const read = await Promise.all(
+    [...places.values()].map((place) =>
+      changesIn(call, new Sight(call, place)).catch((thrown: unknown) => {
+        if (hasCode(thrown, "window_not_found")) return closed(call, place.window.id);
+        if (!hasCode(thrown, "action_timeout", "accessibility_error")) throw thrown;
+        notes.add(`The window could not be read afterwards: ${Failure.from(thrown).message}`);
+        return [];
+      }),
+    ),
+  );
+  return { notes: [...notes], lines: [...lines, ...read.flat()], front: front && new Sight(call, front) };
+}
+
+/** From front to back: the window that was acted in, new ones, the one that it is a dialog of, or what took its place. */
+function concerned(call: Call, was: Place, scene: Scene): Place[] {
+  const app = scene.apps.find(({ key }) => key === was.app.key);
+  if (!app) return [];
+  const successor = app.windows.some(({ id }) => id === was.window.id) ? undefined : frontWindow(app);
+  return usableWindows(app)
+    .filter(
+      (window) =>
+        window.id === was.window.id ||
+        window === successor ||
+        !was.scene.windows.some(({ id }) => id === window.id) ||
+        (window.id === was.window.owner && call.agent.views.has(window.id)),
+    )
+    .map((window) => ({ scene, app, window }));
+}
+
+function closed(call: Call, window: number): string[] {
+  const view = call.agent.views.get(window) ?? [];
+  call.agent.views.delete(window);
+  return diff(view, []).map(printedChange);
+}
+
+async function changesIn(call: Call, sight: Sight): Promise<string[]> {
+  const known = sight.hasView;
+  const { roots } = await sight.tree();
+  const after = sight.linesOf(roots);
+  const before = sight.adopt(after);
+  const changes: Change[] = diff(known ? before : [], after);
+  for (const { mark, line } of changes) if (mark !== "-") call.agent.ids.shown(line.id, line.element);
+  if (!known && after.length === 0)
+    return [`Window ${String(sight.window.id)} ${quote(sight.window.title)} opened; take a screenshot.`];
+  return changes.map(printedChange);
+}
+
+function remarks(call: Call, was: Place, scene: Scene): string[] {
+  const app = scene.apps.find(({ key }) => key === was.app.key);
+  const strangers = scene.apps.filter(
+    (other) =>
+      other !== app &&
+      other.windows.some(({ id, owner }) => owner === was.window.id && !was.scene.windows.some((old) => old.id === id)),
+  );
+  const notes = strangers.map(({ name }) => `${quote(name)} opened a dialog over it.`);
+  if (!app) return [...notes, "The app has no window left."];
+  const tookFocus = app.windows.some(({ focused }) => focused) && !was.app.windows.some(({ focused }) => focused);
+  return tookFocus && !call.foreground ? [...notes, "The app took the person's focus."] : notes;
+}

@@ -1,0 +1,54 @@
+// settings → app → blocklist → consent, and for an action → control and fence.
+import { Failure } from "../errors.ts";
+import type { App } from "../policy/apps.ts";
+import { refuseIfBlocked, showsPanel, whyBlocked } from "../policy/blocklist.ts";
+import { fenceWaitMs } from "../policy/rules.ts";
+import type { Call } from "./call.ts";
+import { obtainAccess } from "./consent.ts";
+import { appsShownIn, locate, scopeOf, type Place, type Where } from "./place.ts";
+
+export async function admit(call: Call, where: Where): Promise<Place> {
+  for (;;) {
+    const place = locate(await call.survey(), where, call.agent);
+    call.app ??= place.app;
+    if (showsPanel(place.window)) throw new Failure("app_blocked", "That window shows halohand's panel");
+    if (await pass(call, appsShownIn(place))) return place;
+  }
+}
+
+/** False if the person had to be asked: the desktop has moved on since, and the caller must look again. */
+export async function pass(call: Call, apps: App[]): Promise<boolean> {
+  for (const app of apps) refuseIfBlocked(app, call.gate());
+  for (const app of apps) if (await obtainAccess(call, app)) return false;
+  for (const app of apps) call.admit(app);
+  return true;
+}
+
+/** Whether the agent may see this window without anyone being asked. */
+export function isOpenTo(call: Call, place: Place): boolean {
+  const terms = call.gate();
+  const identified = (place.window.embeds ?? []).every((pid) => place.scene.processes.has(pid));
+  const open = (app: App): boolean => !whyBlocked(app, terms) && call.agent.grants.hasAccess(app, terms);
+  return identified && !showsPanel(place.window) && appsShownIn(place).every(open);
+}
+
+/** Longer than the helper takes to answer, when it has not waited for the person. */
+const noWaitMs = 250;
+
+/** False if it had to wait for quiet, after which the caller must look again. */
+export async function takeControl(call: Call, app: App, place?: Place): Promise<boolean> {
+  const asked = performance.now();
+  const waitMs = Math.min(fenceWaitMs, call.patienceMs);
+  call.agent.controlled = app;
+  const { fenced } = await call.request("control", (epoch) => ({ epoch, in: place && scopeOf(place), waitMs }));
+  if (fenced) throw new Failure("user_active", "The person is using this app, so the action did not run");
+  return performance.now() - asked < noWaitMs;
+}
+
+/** The pixels and the focus that the agent knows of are from before the person last used the app. */
+export function refuseIfUsedSince(call: Call, { app }: Place): void {
+  const seenAt = call.agent.lastResultAt.get(app.key) ?? Infinity;
+  if (app.programs.some((program) => "touchedAt" in program && (program.touchedAt ?? 0) > seenAt)) {
+    throw new Failure("user_active", "The person has used this app since your last result, so the action did not run");
+  }
+}

@@ -1,0 +1,145 @@
+// Acting in one window that has passed the gates. The rules on keys, passwords and the clipboard are applied here,
+// to the steps themselves, so that no tool can miss them.
+import { Failure } from "../errors.ts";
+import type { Primitive } from "../helper/primitives.ts";
+import type { Detail, Element, Point } from "../helper/shapes.ts";
+import {
+  clipboardUseOfChord,
+  clipboardUseOfName,
+  refuseIfLeaving,
+  refuseIfLeavingClick,
+  type ClipboardUse,
+} from "../policy/shortcuts.ts";
+import { has, walk } from "../view/outline.ts";
+import { middleOf } from "../view/snapshots.ts";
+import type { Call } from "./call.ts";
+import { scopeOf } from "./place.ts";
+import type { Sight } from "./sight.ts";
+
+export type Route = "accessibility" | "input" | "clipboard";
+
+const settling = {
+  /** After the action itself. */
+  fully: { firstMs: 60, quietMs: 8, maxMs: 1500 },
+  /** After a step that only prepares it, or whose effect is read back anyway. */
+  briefly: { firstMs: 0, quietMs: 0, maxMs: 300 },
+};
+
+interface Sending {
+  /** The element that the steps are aimed at, which the helper checks again. */
+  on?: Element | Detail;
+  settle?: keyof typeof settling;
+  /** It changes no content, so it neither counts as a delivery nor names the route. */
+  preparing?: boolean;
+}
+
+const inputSteps = new Set<Primitive["do"]>(["move", "click", "drag", "wheel", "key", "type"]);
+const keySteps = new Set<Primitive["do"]>(["key", "type", "paste"]);
+const commandRoles = /^(button|menuitem)$/;
+
+export const refusePassword = (): Failure => new Failure("password_field", "That is a password field");
+
+export class Hand {
+  route: Route = "accessibility";
+  /** The focused element, for as long as nothing has been sent since it was read. */
+  private focus: { element: Detail | undefined } | undefined;
+
+  constructor(
+    private readonly call: Call,
+    readonly sight: Sight,
+    private readonly foreground: boolean,
+  ) {}
+
+  async send(
+    steps: Primitive[],
+    { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
+  ): Promise<void> {
+    const clipboard = await this.screen(steps, on);
+    this.focus = undefined;
+    const sending = this.call.request("act", (epoch) => ({
+      ...scopeOf(this.sight.place),
+      epoch,
+      target: on && { handle: on.handle, role: on.role, name: on.name ?? "" },
+      steps,
+      foreground: this.foreground,
+      clipboard,
+      point: pointOf(steps, on),
+      settle: settling[clipboard ? "fully" : settle],
+    }));
+    if (preparing) {
+      await sending.catch((thrown: unknown) => {
+        throw Failure.from(thrown).with({ delivery: "none" });
+      });
+      return;
+    }
+    await this.call.deliver(sending);
+    if (steps.some((step) => step.do === "paste")) this.route = "clipboard";
+    else if (this.route !== "clipboard" && steps.some((step) => inputSteps.has(step.do))) this.route = "input";
+  }
+
+  /** The element that the agent's keys would reach, if the app tells. */
+  async focused(): Promise<Detail | undefined> {
+    if (this.focus) return this.focus.element;
+    let element = await this.sight.focused();
+    if (!element) {
+      await this.send([{ do: "attend" }], { preparing: true });
+      element = await this.sight.focused();
+    }
+    this.focus = { element };
+    return element;
+  }
+
+  /** Refuses what must not be sent, and says whether the rest uses the clipboard. */
+  private async screen(steps: Primitive[], on: Element | undefined): Promise<ClipboardUse | undefined> {
+    let use: ClipboardUse | undefined;
+    for (const step of steps) {
+      if (step.do === "key") refuseIfLeaving(step, process.platform);
+      if (step.do === "click") refuseIfLeavingClick(step.modifiers, process.platform);
+      use ??= clipboardUseOf(step, on);
+    }
+    const writes = steps.some((step) => /^(setText|insertText|selectText)$/.test(step.do));
+    if (on && has(on, "password") && (writes || use)) throw refusePassword();
+
+    const keys = steps.filter((step) => keySteps.has(step.do));
+    if (keys.length === 0) {
+      const behind = use && (await this.sight.focused());
+      if (behind && has(behind, "password")) throw refusePassword();
+      return use;
+    }
+    const focused = await this.focused();
+    if (!keys.every(leavesField)) {
+      if (focused ? has(focused, "password") : await this.mayHoldPassword()) {
+        throw focused
+          ? refusePassword()
+          : new Failure("focus_unverified", "The app does not tell which field has the focus");
+      }
+    }
+    return use ?? (focused && commandRoles.test(focused.role) ? clipboardUseOfName(focused.name ?? "") : undefined);
+  }
+
+  private async mayHoldPassword(): Promise<boolean> {
+    const { roots, truncated } = await this.sight.tree({ reach: "reachable" });
+    return truncated || [...walk(roots)].some(({ element }) => has(element, "password"));
+  }
+}
+
+/** The keys that can neither write into a field nor copy from it. */
+const leavesField = (step: Primitive): boolean =>
+  step.do === "key" && /^(Tab|Enter|Escape|F\d|F1[0-2])$/.test(step.key);
+
+function clipboardUseOf(step: Primitive, on: Element | undefined): ClipboardUse | undefined {
+  if (step.do === "key") return clipboardUseOfChord(step, process.platform);
+  if (step.do !== "action" && step.do !== "click") return undefined;
+  // On X11 the middle button pastes whatever the person last selected.
+  if (step.do === "click" && step.button === "middle") return "paste";
+  const byAction = step.do === "action" ? clipboardUseOfName(step.action) : undefined;
+  return byAction ?? (on && commandRoles.test(on.role) ? clipboardUseOfName(on.name ?? "") : undefined);
+}
+
+function pointOf(steps: Primitive[], on: Element | Detail | undefined): Point | undefined {
+  for (const step of steps) {
+    if ("at" in step) return step.at;
+    if ("to" in step) return "from" in step ? step.from : step.to;
+  }
+  return on && "bounds" in on && on.bounds ? middleOf(on.bounds) : undefined;
+}

@@ -1,0 +1,122 @@
+// Starting an installed app, under the same gates as using a running one.
+import { Failure } from "../errors.ts";
+import type { InstalledApp } from "../helper/shapes.ts";
+import { appOf, findApp, usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { namesOf, plainName } from "../policy/identity.ts";
+import { quote } from "../view/text.ts";
+import type { Acted } from "./action.ts";
+import type { Call } from "./call.ts";
+import { approveAction, asksEachAction } from "./consent.ts";
+import { isOpenTo, pass, takeControl } from "./gates.ts";
+import type { Place } from "./place.ts";
+
+export interface Launch {
+  app: string;
+  file: string | undefined;
+  background: boolean;
+}
+
+const appearMs = 30_000;
+
+/** A client's own variables and keys are not for the apps that its agent opens. */
+const privateVariable = /^(HALOHAND_|CLAUDE|CODEX_|ANTHROPIC_|OPENAI_|GEMINI_)|(API_?KEY|TOKEN|SECRET|PASSWORD)(_|$)/i;
+
+function environment(): Record<string, string> {
+  const kept = Object.entries(process.env).flatMap(([name, value]) =>
+    value === undefined || privateVariable.test(name) ? [] : [[name, value] as const],
+  );
+  return { ...Object.fromEntries(kept), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" };
+}
+
+export async function launch(call: Call, { app: wanted, file, background }: Launch): Promise<Acted> {
+  call.foreground ||= !background;
+  const { entry, app } = await findInstalled(call, wanted);
+  call.app ??= app;
+  const isInstance = (other: App): boolean => other.key === app.key || sharesName(other, entry);
+
+  let approved = false;
+  let before: Scene;
+  for (;;) {
+    before = await call.survey();
+    // A running instance is what will open the file, so it has to pass too.
+    const running = before.apps.filter((other) => isInstance(other) && usableWindows(other).length > 0);
+    if (!(await pass(call, [app, ...running]))) continue;
+    if (!approved && asksEachAction(call, app)) {
+      await approveAction(call, app, file === undefined ? `Start ${quote(app.name)}` : `Open ${quote(file)}`);
+      approved = true;
+      continue;
+    }
+    const [instance] = running;
+    const window = instance && usableWindows(instance)[0];
+    if (await takeControl(call, app, window && { scene: before, app: instance, window })) break;
+  }
+  await call.deliver(
+    call.request("launch", (epoch) => ({ epoch, entry: entry.entry, file, env: environment(), background })),
+  );
+
+  const place = await awaitWindow(call, before, isInstance, file);
+  if (!place) {
+    if (before.apps.some(isInstance)) return { route: "accessibility", note: "The running app was given the file." };
+    throw new Failure("activation_failed", `${quote(app.name)} was started, but has shown no window`);
+  }
+  const shown = isOpenTo(call, place);
+  if (shown) call.actedIn.set(place.window.id, place);
+  const note = `It runs as ${quote(place.app.id)}${shown ? "" : "; get_app_state asks for access to it"}.`;
+  return { route: "accessibility", verified: true, note };
+}
+
+const sharesName = ({ programs }: App, { entry }: InstalledApp): boolean =>
+  programs.some((program) => namesOf(program).includes(plainName(entry)));
+
+async function findInstalled(call: Call, wanted: string): Promise<{ entry: InstalledApp; app: App }> {
+  const { apps } = await call.request("installed", {});
+  const candidates = apps.map((entry) => ({ entry, app: appOf(entry) }));
+  const running = findApp((await call.survey()).apps, wanted);
+  const name = plainName(wanted);
+  const exact =
+    candidates.find(({ entry }) => plainName(entry.entry) === name) ??
+    candidates.find(({ entry }) => plainName(entry.name) === name) ??
+    (running &&
+      (candidates.find(({ entry }) => sharesName(running, entry)) ??
+        candidates.find(({ app }) => app.key === running.key)));
+  if (exact) return exact;
+
+  // Of several entries for one program, the one with the fewest arguments starts it plainly.
+  const plainest = new Map(
+    candidates.toSorted((a, b) => b.entry.argv.length - a.entry.argv.length).map((each) => [each.app.key, each]),
+  );
+  const app = findApp(
+    [...plainest.values()].map((each) => each.app),
+    wanted,
+  );
+  const found = app && plainest.get(app.key);
+  if (found) return found;
+  const near = apps.filter((entry) => namesOf(entry).some((each) => each.includes(name))).slice(0, 10);
+  throw new Failure("app_not_found", `No running or installed app is called ${quote(wanted, 100)}`, {
+    next: near.length > 0 ? "Try one of these." : "Ask the person for its name, or to install it.",
+    lines: near.map((entry) => quote(entry.name)),
+  });
+}
+
+/** The app's new window, or the one whose title now names the file. */
+async function awaitWindow(
+  call: Call,
+  before: Scene,
+  isInstance: (app: App) => boolean,
+  file = "",
+): Promise<Place | undefined> {
+  const wasRunning = before.apps.some(isInstance);
+  const deadline = performance.now() + Math.min(wasRunning ? 5000 : appearMs, call.patienceMs);
+  while (performance.now() < deadline) {
+    const scene = await call.survey();
+    for (const app of scene.apps.filter(isInstance)) {
+      const window = usableWindows(app).find(({ id, title }) => {
+        const was = before.windows.find((old) => old.id === id);
+        return !was || (title !== was.title && file !== "");
+      });
+      if (window) return { scene, app, window };
+    }
+    await call.request("change", { waitMs: 100 });
+  }
+  return undefined;
+}

@@ -1,0 +1,73 @@
+// Making an element the one that gets the agent's keys.
+import { Failure } from "../../errors.ts";
+import type { Primitive } from "../../helper/primitives.ts";
+import type { Detail } from "../../helper/shapes.ts";
+import { has, rowRoles, walk } from "../../view/outline.ts";
+import type { Hand } from "../hand.ts";
+import type { Target } from "../target.ts";
+import { eventually } from "../verify.ts";
+import { middleOfShown, reveal } from "./point.ts";
+
+/** A click on one of these does no more than focus or select it. */
+const safeToClick = (element: Detail): boolean =>
+  has(element, "editable") ||
+  rowRoles.has(element.role) ||
+  /^(textbox|document|paragraph|terminal|canvas|cell)$/.test(element.role);
+
+const leftClick = { button: "left", count: 1 } as const;
+
+/** The focused element afterwards, which is this one or one inside it. */
+export async function focus(hand: Hand, element: Detail, preparing = true): Promise<Detail> {
+  const { handle, abilities, caret, selection } = element;
+  const already = await focusedWithin(hand, element);
+  if (already) return already;
+
+  if (abilities.includes("focus")) {
+    await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
+  } else if (safeToClick(element)) {
+    const shown = element.bounds ? element : await reveal(hand, element, true);
+    await hand.send([{ do: "click", at: middleOfShown(shown), ...leftClick, modifiers: [] }], { on: shown, preparing });
+  } else {
+    throw new Failure("action_not_supported", `This ${element.role} cannot be given the focus`, {
+      next: "Click it instead.",
+    });
+  }
+  const found: { element?: Detail } = {};
+  await eventually(
+    hand.sight,
+    500,
+    async () => (found.element = await focusedWithin(hand, element, true)) !== undefined,
+  );
+  if (!found.element) {
+    throw new Failure("focus_unverified", `The ${element.role} did not take the focus`, {
+      next: "Call get_app_state to see what has it.",
+    });
+  }
+  // Focus selects all of a field in some toolkits and a click moves the caret, so what is typed next would go astray.
+  const moved = found.element.caret !== caret || JSON.stringify(found.element.selection) !== JSON.stringify(selection);
+  if (found.element.handle !== handle || caret === undefined || !moved || !abilities.includes("selectText"))
+    return found.element;
+  const restore: Primitive = { do: "selectText", handle, ...(selection ?? { start: caret, end: caret }) };
+  await hand.send([restore], { on: element, preparing: true });
+  return hand.sight.inspect(handle);
+}
+
+async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promise<Detail | undefined> {
+  const focused = await (afresh ? hand.sight.focused() : hand.focused());
+  if (!focused || focused.handle === element.handle) return focused;
+  if (!/^(document|table|tree|list|listbox|combobox|spinbutton|scrollarea|window|dialog|row)$/.test(element.role)) {
+    return undefined;
+  }
+  const { roots } = await hand.sight.tree({ root: element.handle });
+  const inside = [...walk(roots)].some(
+    (node) => node.element.handle === focused.handle || has(node.element, "focused"),
+  );
+  return inside ? focused : undefined;
+}
+
+/** Where keys for this target will go, if the app tells. */
+export async function aimKeys(hand: Hand, { element, point }: Target): Promise<Detail | undefined> {
+  if (element) return focus(hand, element);
+  if (point) await hand.send([{ do: "click", at: point, ...leftClick, modifiers: [] }]);
+  return hand.focused();
+}

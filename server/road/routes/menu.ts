@@ -1,0 +1,107 @@
+// Choosing a menu item by its path.
+import { Failure, hasCode } from "../../errors.ts";
+import type { Detail } from "../../helper/shapes.ts";
+import { has, walk, type Node } from "../../view/outline.ts";
+import { fitLines, plainLabel, quote } from "../../view/text.ts";
+import type { Effect } from "../action.ts";
+import type { Hand } from "../hand.ts";
+import { theOne } from "../target.ts";
+import { eventually } from "../verify.ts";
+import { press } from "./press.ts";
+
+const isItem = ({ element, name }: Node): boolean =>
+  name !== "" && element.role.startsWith("menu") && element.role !== "menubar";
+
+/** The items right under a node, through the menu that some toolkits put in between. */
+function itemsOf(parent: Node): Node[] {
+  return parent.children.flatMap((child) => {
+    const between = child.element.role === "menu" && plainLabel(child.name) === plainLabel(parent.name);
+    return isItem(child) && !between ? child : itemsOf({ ...child, name: parent.name });
+  });
+}
+
+const opensMenu = (element: Detail): boolean =>
+  element.role === "menu" ||
+  has(element, "collapsed") ||
+  has(element, "expanded") ||
+  element.actions.includes("showmenu");
+
+const isMenuButton = ({ element, name }: Node): boolean =>
+  element.role === "button" && (has(element, "collapsed") || has(element, "expanded") || /menu/i.test(name));
+
+function named(items: Node[], label: string): Node[] {
+  const exact = items.filter(({ name }) => name.trim() === label.trim());
+  return exact.length > 0 ? exact : items.filter(({ name }) => plainLabel(name) === plainLabel(label));
+}
+
+function missing(label: string, items: Node[]): Failure {
+  const lines = fitLines(
+    items.map(({ name }) => quote(name, 100)),
+    3000,
+    "use find",
+  );
+  const next = items.length > 0 ? "These are there." : "Call get_app_state: the menu may be behind a button.";
+  return new Failure("element_not_found", `There is no menu item ${quote(label, 100)}`, { next, lines });
+}
+
+export async function selectMenu(hand: Hand, path: string[]): Promise<Effect> {
+  const { sight } = hand;
+  const { roots } = await sight.tree();
+  const shown = [...walk(roots)];
+  const [first = "", ...rest] = path;
+  const bars = shown.filter(({ element }) => element.role === "menubar").flatMap(itemsOf);
+  // A path can also start in a menu that is open, or at the button that opens one.
+  const starts = [bars, shown.filter(isItem), shown.filter((node) => rest.length > 0 && isMenuButton(node))];
+  const found = starts.map((items) => named(items, first)).find(({ length }) => length > 0);
+  if (!found) throw missing(first, [...new Set([...bars, ...shown.filter(isItem)])]);
+  const top = theOne(sight, found, { name: first });
+  return (await pressInClosedMenu(hand, top, rest)) ?? openStepByStep(hand, top, rest);
+}
+
+/** The quick way, which shows no menu. Nothing, if the app builds or updates its menus only as they open. */
+async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise<Effect | undefined> {
+  const { sight } = hand;
+  let item = top;
+  for (const label of path) {
+    const [parent] = (await sight.tree({ root: item.element.handle, reach: "all", depth: 2 })).roots;
+    const [next, twin] = named(parent ? itemsOf(parent) : [], label);
+    if (!next || twin || has(next.element, "disabled")) return undefined;
+    item = next;
+  }
+  const element = await sight.inspect(item.element.handle);
+  return element.actions.includes("press") && item.children.length === 0 ? press(hand, element) : undefined;
+}
+
+async function openStepByStep(hand: Hand, top: Node, path: string[]): Promise<Effect> {
+  const { sight } = hand;
+  const inView = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
+  const handles = async (): Promise<Set<string>> => new Set((await inView()).map(({ element }) => element.handle));
+  const since = async (before: Set<string>): Promise<Node[]> =>
+    (await inView()).filter(({ element }) => !before.has(element.handle));
+  const atFirst = await handles();
+  let item = top;
+  let opened = 0;
+  try {
+    for (const label of path) {
+      let items = itemsOf(item);
+      if (items.length === 0) {
+        const element = await sight.inspect(item.element.handle);
+        // Pressing a command on the way would run it.
+        if (!opensMenu(element) && item !== top) throw missing(label, []);
+        const before = await handles();
+        await press(hand, element);
+        if (await eventually(sight, 1000, async () => (items = await since(before)).length > 0)) opened++;
+      }
+      const found = named(items, label);
+      if (found.length === 0) throw missing(label, items);
+      item = theOne(sight, found, { name: label });
+    }
+    return await press(hand, await sight.inspect(item.element.handle));
+  } catch (thrown) {
+    if (!hasCode(thrown, "element_not_found", "element_ambiguous", "element_not_clickable")) throw thrown;
+    // A menu left open would hold the pointer and the keyboard.
+    for (; opened > 0 && (await since(atFirst)).length > 0; opened--)
+      await hand.send([{ do: "key", key: "Escape", modifiers: [] }]);
+    throw thrown;
+  }
+}

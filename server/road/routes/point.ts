@@ -1,0 +1,90 @@
+// Getting an element into view, and a point on it.
+import { Failure, tolerate } from "../../errors.ts";
+import type { Detail, Point } from "../../helper/shapes.ts";
+import { has, walk, type Node } from "../../view/outline.ts";
+import { middleOf } from "../../view/snapshots.ts";
+import type { Hand } from "../hand.ts";
+import type { Target } from "../target.ts";
+import { eventually } from "../verify.ts";
+
+export async function pointOn(hand: Hand, { point, element, sight }: Target): Promise<Point> {
+  if (point) return point;
+  if (!element) return middleOf({ ...sight.window.bounds, x: 0, y: 0 });
+  if (element.bounds || sight !== hand.sight) return middleOfShown(element);
+  return middleOfShown(await reveal(hand, element, true));
+}
+
+export function middleOfShown({ bounds }: Detail): Point {
+  if (!bounds) throw new Failure("element_not_clickable", "The element is not in view");
+  return middleOf(bounds);
+}
+
+/** The element as it is afterwards, which has bounds if that worked. */
+export async function reveal(hand: Hand, element: Detail, preparing: boolean): Promise<Detail> {
+  const { sight } = hand;
+  if (has(element, "hidden")) {
+    throw new Failure("element_not_clickable", "The element is in a closed menu or on a page that is not in front", {
+      next: "Open that first, or use select_menu.",
+    });
+  }
+  if (!element.abilities.includes("reveal")) return wheelTo(hand, element, preparing);
+  await hand.send([{ do: "reveal", handle: element.handle }], { on: element, preparing });
+  let now = element;
+  await eventually(sight, 500, async () => (now = await sight.inspect(element.handle)).bounds !== undefined);
+  return now.bounds ? still(hand, now) : wheelTo(hand, now, preparing);
+}
+
+/** Apps glide to a place, and a click on the way would land on a neighbour. */
+async function still({ sight }: Hand, element: Detail): Promise<Detail> {
+  let now = element;
+  await eventually(sight, 1000, async () => {
+    const was = JSON.stringify(now.bounds);
+    await sight.change(30);
+    now = await sight.inspect(element.handle);
+    return JSON.stringify(now.bounds) === was;
+  });
+  return now;
+}
+
+const mostTurns = 40;
+
+/** For a toolkit that cannot scroll to an element: turns the wheel over its pane until it shows. */
+async function wheelTo(hand: Hand, element: Detail, preparing: boolean): Promise<Detail> {
+  const { sight } = hand;
+  let now = element;
+  for (let turn = 0, last = ""; turn < mostTurns && !now.bounds; turn++) {
+    const way = wayTo((await sight.tree({ reach: "reachable" })).roots, now);
+    if (!way || way.position === last) break;
+    last = way.position;
+    const { bounds } = await sight.inspect(way.pane.element.handle);
+    if (!bounds) break;
+    const dy = Math.round(bounds.height * way.pages);
+    await hand.send([{ do: "wheel", at: middleOf(bounds), dx: 0, dy }], { preparing, settle: "fully" });
+    now = (await sight.inspect(element.handle).catch(tolerate("element_not_found"))) ?? now;
+  }
+  return now.bounds ? still(hand, now) : now;
+}
+
+/** The innermost pane that hides the element, and how many of its pages lie between what it shows and the element. */
+function wayTo(roots: Node[], { handle, cell }: Detail): { pane: Node; pages: number; position: string } | undefined {
+  for (const pane of [...walk(roots)]
+    .filter(({ element }) => element.partial && !has(element, "offscreen"))
+    .reverse()) {
+    const items = [...walk(pane.children)].map(({ element, anchor }, index) => ({
+      element,
+      index: pane.element.table && cell ? (element.cell ?? anchor?.cell)?.row : index,
+    }));
+    const wanted =
+      pane.element.table && cell ? cell.row : items.find(({ element }) => element.handle === handle)?.index;
+    const shown = items.flatMap(({ element, index }) => (has(element, "offscreen") ? [] : (index ?? [])));
+    const [first, last] = [shown[0], shown.at(-1)];
+    if (wanted === undefined || first === undefined || last === undefined) continue;
+    const pages = (wanted - (first + last) / 2) / (last - first + 1);
+    return {
+      pane,
+      pages: Math.sign(pages) * Math.max(0.3, Math.abs(pages) * 0.8),
+      position: `${String(first)}-${String(last)}`,
+    };
+  }
+  return undefined;
+}

@@ -1,0 +1,66 @@
+// Entering a block of cells in a sheet.
+import { Failure } from "../../errors.ts";
+import type { Primitive } from "../../helper/primitives.ts";
+import type { Detail } from "../../helper/shapes.ts";
+import { limits } from "../../limits.ts";
+import { addressOf } from "../../view/outline.ts";
+import { counted, quote } from "../../view/text.ts";
+import type { Effect } from "../action.ts";
+import type { Hand } from "../hand.ts";
+import { tablesIn } from "../tables.ts";
+import { eventually, readBackMs } from "../verify.ts";
+
+export async function fillCells(hand: Hand, corner: Detail, value: string): Promise<Effect> {
+  const { sight } = hand;
+  const grid = value
+    .replace(/(?<=.)\n$/s, "")
+    .split("\n")
+    .map((line) => line.split("\t"));
+  const { row, column } = corner.cell ?? { row: 0, column: 0 };
+  const block = {
+    row,
+    column,
+    rows: grid.length,
+    columns: grid.reduce((most, { length }) => Math.max(most, length), 0),
+  };
+  if (block.rows * block.columns > limits.cellsSet) {
+    throw new Failure("invalid_argument", `One call sets at most ${counted(limits.cellsSet, "cell")}`);
+  }
+  const sheet = tablesIn((await sight.tree()).roots).find(({ element }) => element.table?.sheet)?.element;
+  if (!sheet?.table || row + block.rows > sheet.table.rows || column + block.columns > sheet.table.columns) {
+    throw new Failure("invalid_argument", "Those cells do not fit in the sheet");
+  }
+
+  const entries = grid.flatMap((texts, down) => texts.map((text, across) => ({ text, down, across })));
+  const steps = await Promise.all(
+    entries.map(async ({ text, down, across }): Promise<Primitive> => {
+      const { handle } = await sight.cell(sheet, row + down, column + across);
+      return { do: "setText", handle, text };
+    }),
+  );
+  await hand.send(steps, { on: corner });
+
+  let wrong: string[] = [];
+  await eventually(sight, readBackMs, async () => {
+    const { rows } = await sight.rows(sheet, block);
+    wrong = entries.flatMap(({ text, down, across }) => {
+      const shown = rows[down]?.[across] ?? "";
+      return shows(shown, text)
+        ? []
+        : `${addressOf(row + down, column + across)}: expected ${quote(text, 100)}, shows ${quote(shown, 100)}`;
+    });
+    return wrong.length === 0;
+  });
+  if (wrong.length === 0) return { verified: true };
+  throw new Failure("expectation_not_met", `The sheet shows something else in ${counted(wrong.length, "cell")}`, {
+    lines: wrong.slice(0, 20),
+  });
+}
+
+/** A formula shows its result, and a number may show with other zeros. */
+function shows(shown: string, entered: string): boolean {
+  if (shown === entered) return true;
+  if (entered.startsWith("=")) return shown !== "" && !/^(#|Err:)/.test(shown);
+  if (entered.startsWith("'")) return shown === entered.slice(1);
+  return /^-?(0|[1-9]\d*)(\.\d+)?$/.test(entered) && shown !== "" && Number(shown) === Number(entered);
+}

@@ -1,0 +1,103 @@
+// Putting text in at the caret.
+import { Failure, tolerate } from "../../errors.ts";
+import type { Primitive } from "../../helper/primitives.ts";
+import type { Detail } from "../../helper/shapes.ts";
+import { limits } from "../../limits.ts";
+import { primaryModifier } from "../../policy/chords.ts";
+import { has } from "../../view/outline.ts";
+import { lengthOf, sliceOf, withLineFeeds } from "../../view/text.ts";
+import type { Effect } from "../action.ts";
+import { refusePassword, type Hand } from "../hand.ts";
+import type { Target } from "../target.ts";
+import { eventually } from "../verify.ts";
+import { aimKeys } from "./focus.ts";
+import { refuseIfDisabled } from "./press.ts";
+
+export type Manner = "any" | "keystrokes" | "paste";
+
+export const shortcut = (key: string): Primitive & { do: "key" } => ({
+  do: "key",
+  key,
+  modifiers: [primaryModifier(process.platform)],
+});
+
+export function refuseIfUnwritable(element: Detail): void {
+  if (has(element, "password")) throw refusePassword();
+  refuseIfDisabled(element, "value_not_settable");
+  if (element.role === "textbox" && !has(element, "editable"))
+    throw new Failure("value_not_settable", "The field is read-only");
+}
+
+export async function write(hand: Hand, target: Target, text: string, manner: Manner): Promise<Effect> {
+  const { element } = target;
+  if (element) refuseIfUnwritable(element);
+  // Letters are shortcuts to a button or a list, and may do anything.
+  if (
+    element &&
+    manner !== "keystrokes" &&
+    !has(element, "editable") &&
+    /^(button|checkbox|radio|switch|link|menu.*|tab|text|slider)$/.test(element.role)
+  ) {
+    throw new Failure("value_not_settable", `A ${element.role} takes no text`);
+  }
+  const inserts = element && manner === "any" && canInsert(element, text);
+  // Inserting needs no focus. It is given where it can be, so that the next key goes to this field too.
+  const field = inserts
+    ? ((await aimKeys(hand, target).catch(tolerate("window_not_focused", "focus_unverified"))) ?? element)
+    : await aimKeys(hand, target);
+  if (field) refuseIfUnwritable(field);
+  await put(hand, field, text, manner);
+  return {
+    verified: field !== undefined && (await eventually(hand.sight, 200, () => holdsAtCaret(hand, field, text))),
+  };
+}
+
+const isMultiline = (field: Detail | undefined): boolean =>
+  field !== undefined && (has(field, "multiline") || field.role === "paragraph" || field.role === "document");
+
+/** In a one-line field, a line feed or a tab means its key. */
+const canInsert = (field: Detail, text: string): boolean =>
+  field.abilities.includes("insertText") && (isMultiline(field) || !/[\n\t]/.test(text));
+
+export async function put(hand: Hand, field: Detail | undefined, text: string, manner: Manner): Promise<void> {
+  if (manner === "any" && field && canInsert(field, text)) {
+    return hand.send([{ do: "insertText", handle: field.handle, text }], { on: field });
+  }
+  // An editor indents and completes what is typed, and Tab would leave a web page's text area.
+  const garbles = isMultiline(field) && /[\n\t]/.test(text);
+  if (manner === "paste" || (manner === "any" && (garbles || lengthOf(text) > limits.keystrokes))) {
+    const { key, modifiers } = shortcut("v");
+    return hand.send([{ do: "paste", text, key, modifiers }]);
+  }
+  return typeKeys(hand, text);
+}
+
+/** Tab and Enter can move the focus into a password field, so the hand looks again after each. */
+async function typeKeys(hand: Hand, text: string): Promise<void> {
+  for (let rest = text; rest;) {
+    const field = await hand.focused();
+    const staysInField = field ? field.role === "terminal" || (isMultiline(field) && has(field, "editable")) : false;
+    const end = rest.search(staysInField ? /\t/ : /[\t\n]/) + 1 || rest.length;
+    const sent = lengthOf(text) - lengthOf(rest);
+    await hand.send([{ do: "type", text: rest.slice(0, end) }]).catch((thrown: unknown) => {
+      const failed = Failure.from(thrown);
+      throw sent === 0 ? failed : failed.with({ lines: [`Before that, ${String(sent)} characters had been typed.`] });
+    });
+    rest = rest.slice(end);
+  }
+}
+
+const lengthIn = ({ excerpt, value = "" }: Detail): number => excerpt?.length ?? lengthOf(value);
+
+/** Whether the text now stands where the caret was, and nothing else has changed the field's length. */
+async function holdsAtCaret({ sight }: Hand, was: Detail, text: string): Promise<boolean> {
+  const length = lengthOf(text);
+  const now = await sight
+    .inspect(was.handle, 2 * length + 200)
+    .catch(tolerate("element_not_found", "window_not_found"));
+  const { start, end } = was.selection ?? { start: was.caret, end: was.caret };
+  if (!now?.value || start === undefined || end === undefined) return false;
+  const offset = start - (now.excerpt?.start ?? 0);
+  const grewBy = lengthIn(now) - lengthIn(was) + (end - start);
+  return grewBy === length && withLineFeeds(sliceOf(now.value, offset, offset + length)) === text;
+}

@@ -1,0 +1,35 @@
+import * as z from "zod/mini";
+import { Failure } from "../errors.ts";
+import type { Where } from "../road/place.ts";
+import { middleOfShown, pointOn } from "../road/routes/point.ts";
+import { label } from "../road/target.ts";
+import { defineAction } from "./define.ts";
+import { actionInput, targetInput, windowInput } from "./inputs.ts";
+
+const end = z.strictObject(targetInput);
+
+export const drag = defineAction({
+  name: "drag",
+  description:
+    "Drag from one target to another. Each end is an element, a name and role, or a snapshot's pixel; app here serves for both.",
+  aim: "element or pixel",
+  input: z.strictObject({ ...windowInput, from: end, to: end, ...actionInput }),
+  targets({ app, window, from, to }) {
+    const placed = (where: Where): Where =>
+      (where.app ?? where.window ?? where.element ?? where.snapshot_id) === undefined
+        ? { ...where, app, window }
+        : where;
+    return [placed(from), placed(to)];
+  },
+  describe: (_, target, destination) => `Drag ${label(target)} to ${label(destination ?? target)}`,
+  async run(_, { target, destination, hand }) {
+    if (!destination) throw new Failure("invalid_argument", "A drag needs both of its ends");
+    const from = await pointOn(hand, target);
+    // Bringing the first end into view may have moved the second.
+    const to = destination.element
+      ? middleOfShown(await destination.sight.inspect(destination.element.handle))
+      : await pointOn(hand, destination);
+    await hand.send([{ do: "drag", from, to, toWindow: destination.sight.window.id }], { on: target.element });
+    return { commands: true };
+  },
+});

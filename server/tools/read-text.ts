@@ -1,0 +1,89 @@
+import * as z from "zod/mini";
+import { Failure } from "../errors.ts";
+import type { Element } from "../helper/shapes.ts";
+import { limits } from "../limits.ts";
+import { refusePassword } from "../road/hand.ts";
+import { mainContent } from "../road/search.ts";
+import type { Sight } from "../road/sight.ts";
+import { pagesOf, sheetGap } from "../road/tables.ts";
+import { addressOf, has, nodeOf, type Node } from "../view/outline.ts";
+import { lengthOf, quote, sliceOf } from "../view/text.ts";
+import { defineRead } from "./define.ts";
+import { elementInput } from "./inputs.ts";
+
+const budget = limits.resultCharacters - 1500;
+
+export const readText = defineRead({
+  name: "read_text",
+  description:
+    "Read a document's whole text or a table's rows, scrolled-away parts too, in pages. offset (from 0) and limit count characters, or rows. " +
+    "With app alone, reads the window's main document or table.",
+  input: z.strictObject({
+    ...elementInput,
+    offset: z.optional(z.int().check(z.gte(0))),
+    limit: z.optional(z.int().check(z.gte(1))),
+  }),
+  async run({ offset = 0, limit = Infinity }, { sight, element }) {
+    if (element && has(element, "password")) throw refusePassword();
+    const node = element?.table
+      ? (await sight.tree({ root: element.handle })).roots[0]
+      : element
+        ? nodeOf(element)
+        : await mainContent(sight);
+    if (!node) throw new Failure("element_not_found", "The window has no text to read", { next: "Take a screenshot." });
+    const [extent = "", ...body] = await (node.element.table
+      ? rowsOf(sight, node, offset, limit)
+      : textOf(sight, node.element, offset, limit));
+    const { handle, role, name } = node.element;
+    return {
+      lines: [
+        `${sight.line(nodeOf({ handle, role, name, states: node.element.states?.filter((state) => state === "editable") }))} ${extent}`,
+        ...body,
+      ],
+    };
+  },
+});
+
+async function textOf(sight: Sight, element: Element, offset: number, limit: number): Promise<string[]> {
+  if (offset >= limits.documentCharacters) {
+    throw new Failure("invalid_argument", `Only the first ${String(limits.documentCharacters)} characters can be read`);
+  }
+  let count = Math.min(limit, budget);
+  const { blocks, truncated } = await sight.text(element, offset + count + 1);
+  const whole = blocks.map(({ text }) => text).join("\n");
+  let page = sliceOf(whole, offset, offset + count);
+  // Escapes make the page longer than its text.
+  for (let size = quote(page, Infinity).length; size > budget; size = quote(page, Infinity).length) {
+    count = Math.floor((count * budget) / size);
+    page = sliceOf(page, 0, count);
+  }
+  const length = truncated ? element.excerpt?.length : lengthOf(whole);
+  const end = offset + lengthOf(page);
+  const extent = `chars=${String(offset)}-${String(end)}${length === undefined ? "" : `/${String(length)}`}`;
+  return [end < (length ?? Infinity) ? `${extent}; go on with offset=${String(end)}` : extent, quote(page, Infinity)];
+}
+
+async function rowsOf(sight: Sight, table: Node, offset: number, limit: number): Promise<string[]> {
+  const { rows: total = 0, sheet } = table.element.table ?? {};
+  const row = (cells: string[]): string =>
+    `[${cells
+      .slice(0, cells.findLastIndex(Boolean) + 1)
+      .map((cell) => quote(cell, 2000))
+      .join(",")}]`;
+  const lines: string[] = [];
+  let [end, size, full] = [offset, 0, false];
+  for await (const { start, headers, rows } of pagesOf(sight, table, offset, limit)) {
+    if (start === offset && !sheet && headers.some(Boolean)) lines.push(`columns ${row(headers)}`);
+    for (const cells of rows) {
+      const line = sheet ? cells.some(Boolean) && `${addressOf(end, 0)} ${row(cells)}` : row(cells);
+      if (line && (full = (size += line.length + 1) > budget && end > offset)) break;
+      if (line) lines.push(line.length > budget ? `${row(cells.slice(0, 8))} … the row is too long; use find` : line);
+      end++;
+    }
+    if (full) break;
+  }
+  const more = end < total && (full || end - offset >= limit);
+  const extent = `rows=${String(offset)}-${String(end)}${sheet ? "" : `/${String(total)}`}`;
+  const gap = sheet ? `; ends after ${String(sheetGap.rows)} empty rows, pass offset to look further` : "";
+  return [more ? `${extent}; go on with offset=${String(end)}` : extent + gap, ...lines];
+}

@@ -1,0 +1,31 @@
+import * as z from "zod/mini";
+import { Failure } from "../errors.ts";
+import { limits } from "../limits.ts";
+import { write } from "../road/routes/write.ts";
+import { label } from "../road/target.ts";
+import { lengthOf, quote } from "../view/text.ts";
+import { defineAction } from "./define.ts";
+import { actionInput, optionalFlag, someText, targetInput } from "./inputs.ts";
+
+export const typeText = defineAction({
+  name: "type_text",
+  description:
+    "Insert text at the caret of a target, or with app alone, of its focused element. Replaces the selection. " +
+    "keystrokes forces real key events (at most 8000 characters).",
+  aim: "focus",
+  input: z.strictObject({ ...targetInput, text: someText, keystrokes: optionalFlag, ...actionInput }),
+  check({ text, keystrokes }) {
+    if (/[^\P{Cc}\n\t]/u.test(text)) {
+      throw new Failure("invalid_argument", "The text holds a control character", {
+        next: "Use press_key for keys, or paste_text.",
+      });
+    }
+    if (keystrokes && lengthOf(text) > limits.keystrokes) {
+      throw new Failure("invalid_argument", "The limit is 8,000 characters as keystrokes", {
+        next: "Leave keystrokes out, or split the text.",
+      });
+    }
+  },
+  describe: ({ text }, target) => `Type ${quote(text, 300)} into ${label(target)}`,
+  run: ({ text, keystrokes }, { target, hand }) => write(hand, target, text, keystrokes ? "keystrokes" : "any"),
+});
