@@ -1,0 +1,134 @@
+import { expect, test } from "vitest";
+import { click, fails, key } from "./caller.ts";
+import type { Scene } from "./toolkits.test.ts";
+
+/** The primitives that go through accessibility. One that an element lists has to work; input stands in for the rest. */
+export function accessibility(scene: Scene, has: { table: boolean }) {
+  const can = async (handle: string, ability: string) =>
+    (await scene.window.inspect(handle))!.abilities.includes(ability as "focus");
+
+  async function pressOrClick(handle: string, window = scene.window) {
+    const { actions, bounds } = (await window.inspect(handle))!;
+    if (actions.includes("press")) return window.act([{ do: "action", handle, action: "press" }]);
+    return window.act([click({ x: bounds!.x + 10, y: bounds!.y + (bounds!.height >> 1) })]);
+  }
+
+  test("press presses once", async () => {
+    await scene.window.press("Count");
+    await scene.form.holds("Presses", "Presses: 1");
+    expect(scene.form.events({ event: "press" })).toHaveLength(1);
+  });
+
+  test.each(["Subscribe", "Large"])("%s is checked, and then reads as checked", async (name) => {
+    const handle = await scene.window.handle(name);
+    await pressOrClick(handle);
+    await scene.form.holds(name, true);
+    await scene.window.shows(handle, { states: expect.arrayContaining(["checked"]) });
+  });
+
+  test("a target that has another name by now is left alone", async () => {
+    const { window, form } = scene;
+    const handle = await window.handle("Later");
+    await form.tell({ do: "rename", name: "Later", value: "Delete all" });
+    await window.find("Delete all");
+    const target = { handle, role: "button", name: "Later" } as const;
+    await fails(window.act([{ do: "action", handle, action: "press" }], { target }), "element_not_found", "none");
+    await form.sync();
+    expect(form.events({ event: "press" })).toEqual([]);
+  });
+
+  test.each(["Name", "Notes"])("text in %s is set, selected and inserted by code points", async (name) => {
+    const { window, form } = scene;
+    const handle = await window.handle(name);
+    if (await can(handle, "setText")) await window.act([{ do: "setText", handle, text: "é👍 old 語" }]);
+    else await form.set(name, "é👍 old 語");
+    await form.holds(name, "é👍 old 語");
+    await window.shows(handle, { value: "é👍 old 語" });
+
+    await window.act([(await can(handle, "focus")) ? { do: "focus", handle } : click(await form.middle(name))]);
+    await window.act([{ do: "selectText", handle, start: 3, end: 6 }]);
+    await window.shows(handle, { selection: { start: 3, end: 6 } });
+    const text = "añb 日本語 👍🏽";
+    await window.act([(await can(handle, "insertText")) ? { do: "insertText", handle, text } : { do: "type", text }]);
+    await form.holds(name, `é👍 ${text} 語`);
+    await window.shows(handle, { caret: 13 });
+
+    await window.act([{ do: "selectText", handle, start: 2, end: 2 }]);
+    await window.shows(handle, { caret: 2 });
+    expect(await window.inspect(handle)).not.toHaveProperty("selection");
+  });
+
+  test.each([
+    ["Volume", 73],
+    ["Quantity", 12],
+  ] as const)("setNumber sets %s", async (name, value) => {
+    const handle = await scene.window.handle(name);
+    await scene.window.act([{ do: "setNumber", handle, value }]);
+    await scene.form.holds(name, value);
+    await scene.window.shows(handle, { value: String(value) });
+  });
+
+  test("a combo box's option is chosen", async () => {
+    const { window, form } = scene;
+    const handle = await window.handle("Colour", "combobox");
+    const option = (await window.read({ root: handle, reach: "all" })).elements.find(({ name }) => name === "Blue");
+    if (option && (await can(option.handle, "select"))) {
+      await window.act([{ do: "select", handle: option.handle }]);
+    } else {
+      await pressOrClick(handle);
+      await window.find("Blue", /./);
+      await window.act([key("Down"), key("Down"), key("Enter")]);
+    }
+    await form.holds("Colour", "Blue");
+    await window.shows(handle, { value: "Blue" });
+  });
+
+  test("a row that is scrolled away is selected or revealed, as its abilities say", async () => {
+    const { window, form } = scene;
+    const place = async () => ({
+      ...window.scope,
+      handle: await window.handle("Rows", "table"),
+      row: 149,
+      column: 0,
+      valueLength: 100,
+    });
+    const { handle } = has.table
+      ? (await window.caller.request("cell", await place())).element
+      : await window.find("Row 150", /./, "reachable");
+    const [select, reveal] = [await can(handle, "select"), await can(handle, "reveal")];
+    expect(select || reveal).toBe(true);
+    if (reveal) {
+      await window.act([{ do: "reveal", handle }]);
+      await window.find("Row 150", /./);
+      expect(await form.value("Scroll")).toBeGreaterThan(0);
+    }
+    if (select) await window.act([{ do: "select", handle }]);
+    else await pressOrClick(handle);
+    await form.holds("Rows", "Row 150");
+  });
+
+  test("a menu item opens a modal dialog that can be read, and its successor has other handles", async () => {
+    const { window, form } = scene;
+    const hidden = (await window.read({ reach: "all" })).elements.find(({ name }) => name === "Open dialog…");
+    if (hidden && (await window.inspect(hidden.handle))!.actions.includes("press")) {
+      expect(hidden.states).toContain("hidden");
+      await window.act([{ do: "action", handle: hidden.handle, action: "press" }]);
+    } else {
+      await pressOrClick(await window.handle("File"));
+      await pressOrClick(await window.handle("Open dialog…"));
+    }
+    await form.saw({ event: "dialog", name: "Question", open: true });
+
+    const question = await scene.dialog("Question");
+    const old = await question.handle("OK");
+    await question.press("Next");
+    await form.saw({ event: "dialog", name: "Warning", open: true });
+    const warning = await scene.dialog("Warning");
+    expect(await warning.handle("OK")).not.toBe(old);
+    const target = { handle: old, role: "button", name: "OK" } as const;
+    await fails(warning.act([{ do: "action", handle: old, action: "press" }], { target }), "element_not_found", "none");
+    await warning.press("Cancel");
+    await form.saw({ event: "dialog", name: "Warning", open: false });
+    expect(form.events({ event: "press", name: "OK" })).toEqual([]);
+  });
+}

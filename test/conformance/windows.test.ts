@@ -1,0 +1,135 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { decodeImage, magenta } from "../rig/image.ts";
+import { Caller, click, fails, InWindow } from "./caller.ts";
+import { platform } from "./stage.ts";
+
+const stage = await platform.start();
+const toolkit = Object.keys(platform.toolkits)[0]!;
+const caller = await Caller.join(stage, "Agent", { hungMs: 1500 });
+const [back, front] = [await stage.form(toolkit, { title: "Back" }), await stage.form(toolkit, { title: "Front é" })];
+const [inBack, inFront] = [await caller.window(back.title), await caller.window(front.title)];
+
+async function cover() {
+  await stage.person.place(back.window, { x: 100, y: 100 });
+  await stage.person.place(front.window, { x: 160, y: 60 });
+  await stage.person.activate(front.window);
+  await Promise.all([back.forget(), front.forget()]);
+}
+
+test("windows go from front to back, with their processes and this agent's ancestors", async () => {
+  await cover();
+  const { windows, processes, ancestors } = await caller.request("windows", {});
+  expect(windows).toMatchObject([
+    { id: front.window, pid: front.pid, title: "Front é", kind: "normal", state: "normal", focused: true },
+    { id: back.window, pid: back.pid, bounds: { width: 880, height: 620 } },
+  ]);
+  expect(windows[1]?.focused).toBeFalsy();
+  expect(processes.find(({ pid }) => pid === back.pid)).toMatchObject({
+    executable: expect.any(String),
+    argv: expect.arrayContaining(["Back"]),
+  });
+  expect(ancestors.flat()).toContain(process.ppid);
+});
+
+test("a dialog names its owner, and change returns when it opens", async () => {
+  const changed = caller.request("change", { waitMs: 600_000 }, { timeoutMs: 20_000 });
+  await back.tell({ do: "press", name: "Open dialog…" });
+  await changed;
+  const dialog = await caller.window("Question");
+  expect(await dialog.listed()).toMatchObject({ kind: "dialog", modal: true, owner: back.window, pid: back.pid });
+  await dialog.act([{ do: "window", action: "close" }]);
+  await back.saw({ event: "dialog", open: false });
+  await fails(dialog.read(), "window_not_found");
+});
+
+test("change returns when the app announces one", async () => {
+  await inBack.read();
+  let [returned, count] = [false, 0];
+  const changed = caller
+    .request("change", { pid: back.pid, waitMs: 600_000 }, { timeoutMs: 20_000 })
+    .finally(() => (returned = true));
+  await expect
+    .poll(() => back.set("Status", `Status: ${count++}`).then(() => returned), { timeout: 20_000 })
+    .toBe(true);
+  await changed;
+});
+
+test("a window is not reached under another process's name, nor an element through another window", async () => {
+  await fails(new InWindow(caller, { ...inFront.scope, window: back.window }).read(), "window_not_found");
+  await fails(new InWindow(caller, { ...inBack.scope, start: "earlier" }).capture(), "window_not_found");
+  const handle = await inBack.handle("Count");
+  await fails(inFront.inspect(handle), "element_not_found");
+  await fails(inFront.act([{ do: "action", handle, action: "press" }]), "element_not_found", "none");
+});
+
+describe("a covered window", () => {
+  test("is captured with nothing of the window on top", async () => {
+    await cover();
+    const { x, y } = await back.middle("Mark");
+    expect(decodeImage((await inBack.capture()).data).find(magenta)).toEqual({
+      x: x - 15,
+      y: y - 15,
+      width: 30,
+      height: 30,
+    });
+  });
+
+  test("gets a click, or nothing does", async () => {
+    await cover();
+    const outcome = await inBack.act([click(await back.middle("Mark"))]).then(
+      () => "sent",
+      ({ code }) => code,
+    );
+    expect(["sent", "window_not_focused"]).toContain(outcome);
+    if (outcome === "sent") await back.saw({ event: "click", onMark: true });
+    await front.sync();
+    expect(front.events({ event: "button" })).toEqual([]);
+    expect(await stage.person.focus()).toBe(front.window);
+  });
+
+  test("is raised for a click when foreground allows, and the pointer stays", async () => {
+    await cover();
+    const pointer = await stage.person.pointer();
+    await inBack.act([click(await back.middle("Mark"))], { foreground: true });
+    await back.saw({ event: "click", onMark: true });
+    expect(front.events({ event: "button" })).toEqual([]);
+    expect(await stage.person.pointer()).toEqual(pointer);
+  });
+});
+
+test("the window primitive returns when its change shows", async () => {
+  await cover();
+  for (const [action, bounds, facts] of [
+    ["move", { x: 300, y: 200 }, { bounds: { x: 300, y: 200 } }],
+    ["resize", { width: 950, height: 700 }, { bounds: { x: 300, y: 200, width: 950, height: 700 } }],
+    ["maximize", undefined, { state: "maximized" }],
+    ["restore", undefined, { state: "normal" }],
+    ["minimize", undefined, { state: "minimized" }],
+    ["focus", undefined, { state: "normal", focused: true }],
+  ] as const) {
+    await inBack.act([{ do: "window", action, ...(bounds && { bounds }) }], { foreground: true });
+    expect(await inBack.listed(), action).toMatchObject(facts);
+  }
+  expect(await stage.person.focus()).toBe(back.window);
+});
+
+test("a hung app fails its own calls and no others", async () => {
+  const handle = await inBack.handle("Name");
+  onTestFinished(stage.suspend(back.pid));
+  const order: string[] = [];
+  await Promise.all([
+    fails(inBack.read(), "action_timeout").then(() => order.push("hung")),
+    fails(inBack.inspect(handle), "action_timeout"),
+    Promise.all([inFront.find("Count"), inBack.listed()]).then(() => order.push("others")),
+  ]);
+  expect(order).toEqual(["others", "hung"]);
+});
+
+test("an installed app is listed and launched", async () => {
+  const env = stage.install("Installed");
+  const { apps } = await caller.request("installed", {});
+  const { entry } = apps.find(({ name }) => name === "Installed")!;
+  await caller.request("control", { epoch: caller.epoch, waitMs: 0 });
+  await caller.request("launch", { epoch: caller.epoch, entry, env, background: false });
+  await (await caller.window("Installed")).find("Count");
+});
