@@ -66,6 +66,9 @@ const recipes = {
   galculator: { command: "galculator", title: /^galculator$/ },
   "gtk3-widget-factory": { command: "gtk3-widget-factory", title: /factory/i },
   "gtk4-widget-factory": { command: "gtk4-widget-factory", title: /factory/i },
+  geany: { command: "geany", title: /Geany/, prepare: () => ["--new-instance", "--no-session"] },
+  speedcrunch: { command: "speedcrunch", title: /SpeedCrunch/ },
+  "gnome-clocks": { command: "gnome-clocks", title: /Clocks/ },
   xterm: { command: "xterm", title: /./ },
   keepassxc: {
     command: "keepassxc",

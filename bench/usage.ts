@@ -1,0 +1,42 @@
+// What processes cost, from /proc.
+import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { tolerate } from "../server/errors.ts";
+
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+/** The numbers in a file of each thread, and none of a thread or a process that has just ended. */
+function perThread(pid: number, file: string): number[][] {
+  try {
+    return readdirSync(`/proc/${pid}/task`).map((task) =>
+      readFileSync(`/proc/${pid}/task/${task}/${file}`, "utf8").split(/\s+/).filter(Boolean).map(Number),
+    );
+  } catch (error) {
+    tolerate("ENOENT", "ESRCH")(error);
+    return [];
+  }
+}
+
+const withDescendants = (pids: number[]): number[] =>
+  pids.flatMap((pid) => [pid, ...withDescendants(perThread(pid, "children").flat())]);
+const family = (pids: number[]) => [...new Set(withDescendants(pids))];
+
+/** The resident memory of these processes and their descendants. */
+export const megabytes = (...pids: number[]) =>
+  sum(family(pids).map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0))) /
+  1024;
+
+/** The share of one core that they use over the next `ms`, in percent. */
+export async function cpuPercent(ms: number, ...pids: number[]): Promise<number> {
+  const used = () =>
+    sum(family(pids).flatMap((pid) => perThread(pid, "schedstat").map(([nanoseconds = 0]) => nanoseconds))) / 1e6;
+  const before = used();
+  await sleep(ms);
+  return ((used() - before) / ms) * 100;
+}
+
+/** Waits until an app has finished starting. One that animates never rests, and gets four seconds. */
+export async function rested(pid: number): Promise<void> {
+  for (let round = 0, calm = 0; round < 20 && calm < 2; round++)
+    calm = Math.abs(await cpuPercent(200, pid)) < 15 ? calm + 1 : 0;
+}
