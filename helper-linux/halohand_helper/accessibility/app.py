@@ -6,6 +6,7 @@ from collections.abc import Callable
 from . import calls
 from .connection import Connection
 from .toolkits import Toolkit, identify
+from .wire import Call
 
 
 class App:
@@ -13,11 +14,28 @@ class App:
         self.name = name
         self.pid = pid
         self.toolkit = Toolkit.GTK3
+        # The paths of the fields that have ever hidden their text, oldest first.
+        self.passwords: dict[str, None] = {}
+        # Where the focus was last seen, with the window: the first place to look, never an answer.
+        self.last_focus: tuple[int, str] | None = None
+        # Whether fetching all its objects at once has paid so far, and whether its browser engine has been woken.
+        self.bulk_pays = True
+        self.woken = False
         self._on_bus = on_bus
         self._hung_ms = hung_ms
         self._direct: str | None = None
         self._link: Connection | None = None
+        self._lane: Connection | None = None
         self._introduction: asyncio.Task[None] | None = None
+
+    @property
+    def connected(self) -> bool:
+        return self._link is not None and not self._link.closed
+
+    @property
+    def survives_dialogs(self) -> bool:
+        """Whether the app stays readable when something that `send` sent opens a modal dialog."""
+        return bool(self._direct) or not self.toolkit.gtk3_widgets
 
     async def link(self) -> Connection:
         """The connection for reading. Callers share the introduction, so that a hung app fails them all at once."""
@@ -26,10 +44,47 @@ class App:
                 self._introduction = asyncio.create_task(self._introduce())
             await asyncio.shield(self._introduction)
         if not self._link or self._link.closed:
-            self._link = self.open()
+            self._link = self._open()
         return self._link
 
-    def open(self) -> Connection:
+    async def send(self, sending: Callable[[], None], path: str, *changes: Call) -> None:
+        """Returns once the app has taken calls that change something, even if they open a modal dialog.
+
+        Their own replies say nothing reliable and may never come, so a question asked after them shows that they were
+        taken. ATK's bridge runs a dialog inside the dispatch of the connection that carried the call, which is deaf
+        until the dialog closes. So changes travel on a lane of their own, which is dropped when that happens.
+        """
+        link = await self.link()
+        if not self._direct:
+            sending()
+            link.tell(path, *changes)
+            await link.ask(calls.ROOT, calls.ROLE)
+            return
+        lane, self._lane = self._lane, None
+        try:
+            if not lane or lane.closed:
+                lane = self._open()
+                await lane.ask(calls.ROOT, calls.ROLE)
+            sending()
+            lane.tell(path, *changes)
+            through = lane.ask(calls.ROOT, calls.ROLE)
+            # The app serves its connections in turn, a call at a time.
+            for _ in range(len(changes) + 3):
+                await link.ask(calls.ROOT, calls.ROLE)
+                if through.done():
+                    through.result()
+                    self._lane, lane = lane, self._lane
+                    break
+        finally:
+            if lane:
+                lane.abandon()
+                lane.close()
+
+    def close(self) -> None:
+        for connection in filter(None, (self._link, self._lane)):
+            connection.close()
+
+    def _open(self) -> Connection:
         if self._direct:
             try:
                 return Connection(self._direct, None, self._hung_ms)
@@ -38,15 +93,13 @@ class App:
                 self._direct = None
         return self._on_bus(self.name)
 
-    def close(self) -> None:
-        if self._link:
-            self._link.close()
-
     async def _introduce(self) -> None:
         link = self._on_bus(self.name)
         try:
-            name, version, self._direct = await link.ask(calls.ROOT, calls.TOOLKIT, calls.VERSION, calls.DIRECT_ADDRESS)
+            *names, self._direct = await link.ask(
+                calls.ROOT, calls.TOOLKIT, calls.VERSION, calls.NAME, calls.DIRECT_ADDRESS
+            )
         finally:
             link.close()
-        self.toolkit = identify(name or "", version or "")
-        self._link = self.open()
+        self.toolkit = identify(*(name or "" for name in names))
+        self._link = self._open()

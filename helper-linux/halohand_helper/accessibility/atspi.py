@@ -3,12 +3,29 @@
 import os
 from collections.abc import Callable
 
-from ..parts import Data, Window
-from . import calls
+from ..failure import Failure
+from ..parts import Action, Data, Window
+from . import calls, contents
+from .app import App
+from .branch import flatten
+from .bulk import Bulk
 from .bus import Bus
-from .native import State
-from .scene import Scene, find_scene
-from .vocabulary import states_of
+from .connection import Departed
+from .detail import detail, element_of
+from .events import Events
+from .focus import find_focus
+from .frames import find_scene
+from .grid import Grid, open_grid
+from .handles import gone
+from .perform import perform
+from .place import REACH, top_place
+from .scene import Scene
+from .target import Target, cell_target, locate
+from .toolkits import Toolkit
+from .waking import wake
+from .walk import Walk
+
+_EVERY_LEVEL = 1 << 30
 
 
 class Atspi:
@@ -16,35 +33,135 @@ class Atspi:
         self.hung_ms = 2500.0
         self._run = os.urandom(8).hex()
         self._bus = Bus(bus_hint, lambda: self.hung_ms)
+        self._events = Events(self._bus)
 
     async def enable(self) -> None:
+        """Turns accessibility on for the apps that start from now on."""
         await self._bus.registry()
 
     def close(self) -> None:
+        self._events.close()
         self._bus.close()
 
     async def read(self, window: Window, args: Data) -> Data:
-        elements: list[Data] = []
-        for app in await self._bus.apps(window.pid):
-            if scene := await find_scene(app, window, self._run):
-                await self._walk(scene, [scene.frame.path], None, elements)
-        return {"elements": elements, "truncated": False}
+        if "root" in args:
+            scene, target = await self._locate(window, args["root"])
+            if target.address.part in ("cell", "run"):
+                return {"elements": [await element_of(scene, target, args["valueLength"], False)], "truncated": False}
+            places = [target.place]
+        elif found := await self._scene(window):
+            scene, target = found, None
+            places = [top_place(scene, top) for top in (scene.frame, *scene.popups)]
+            if scene.toolkit is Toolkit.GTK4 and scene.app.bulk_pays:
+                scene.bulk = Bulk()
+                await scene.bulk.load(scene.link)
+        else:
+            return {"elements": [], "truncated": False}
+        walk = Walk(scene, REACH[args["reach"]], args["valueLength"], args["maxElements"])
+        depth = args.get("depth", _EVERY_LEVEL)
+        if target and target.address.part == "row" and target.grid and target.position:
+            columns = range(min(target.grid.columns, args["maxElements"]))
+            row = await walk.row(
+                target.grid, target.position[0], columns, depth + 1, max(walk.reach, target.place.sight)
+            )
+            roots = [row] if row else []
+        else:
+            roots = [await walk.visit(place, depth) for place in places]
+        if scene.bulk and "depth" not in args:
+            scene.app.bulk_pays = scene.bulk.size < 1000 + 6 * (args["maxElements"] - walk.room)
+        elements, truncated = flatten(roots, args["maxElements"])
+        return {"elements": elements, "truncated": truncated}
 
-    async def _walk(self, scene: Scene, paths: list[str], parent: int | None, elements: list[Data]) -> None:
-        for node in await scene.nodes(paths):
-            if not node.state & (State.VISIBLE if scene.toolkit.value == "gtk4" else State.SHOWING):
-                continue
-            element: Data = {"handle": scene.handle(node), "role": node.role, "name": node.name}
-            element["states"] = states_of(node.role, node.native_role, node.state)
-            if parent is not None:
-                element["parent"] = parent
-            if node.role == "textbox" and "password" not in element["states"]:
-                element["value"] = await scene.link.one(node.path, calls.ALL_TEXT) or ""
-            elements.append(element)
-            if node.role != "textbox" and not node.state & State.MANAGES_DESCENDANTS:
-                children = calls.paths(await scene.link.one(node.path, calls.CHILDREN))
-                await self._walk(scene, children, len(elements) - 1, elements)
+    async def inspect(self, window: Window, args: Data) -> Data:
+        if "handle" in args:
+            return {"element": await detail(*await self._locate(window, args["handle"]), args["valueLength"])}
+        scene = await self._scene(window)
+        target = await find_focus(scene) if scene else None
+        return {"element": await detail(scene, target, args["valueLength"])} if scene and target else {}
+
+    async def text(self, window: Window, args: Data) -> Data:
+        return await contents.text(*await self._locate(window, args["handle"]), args["limit"])
+
+    async def rows(self, window: Window, args: Data) -> Data:
+        return await contents.rows(await self._grid(window, args["handle"]), args)
+
+    async def cell(self, window: Window, args: Data) -> Data:
+        grid = await self._grid(window, args["handle"])
+        target = await cell_target(grid, args["row"], args["column"])
+        return {"element": await detail(grid.scene, target, args["valueLength"])}
+
+    async def confirm(self, window: Window, target: Data) -> None:
+        element = await element_of(*await self._locate(window, target["handle"]), 0, in_full=False)
+        if (element["role"], element.get("name", "")) != (target["role"], target["name"]):
+            raise Failure("element_not_found", "The element no longer has that role and name.")
+
+    async def perform(self, action: Action, step: Data) -> None:
+        scene, target = await self._locate(action.window, step["handle"])
+        sent = _Noting(action)
+        try:
+            await perform(scene, sent, target, step)
+        except Departed:
+            # Quitting is what some actions are for.
+            if not sent.anything:
+                raise
 
     async def ping(self, pid: int) -> None:
-        for app in await self._bus.apps(pid):
-            await (await app.link()).ask(calls.ROOT, calls.ROLE)
+        for app in await self._apps(pid):
+            try:
+                await (await app.link()).ask(calls.ROOT, calls.ROLE)
+            except Departed:
+                # An app that has quit is not busy.
+                continue
+
+    async def listen(self, pid: int, changed: Callable[[], None]) -> Callable[[], None]:
+        stops: list[Callable[[], None]] = []
+
+        def stop() -> None:
+            for each in stops:
+                each()
+
+        try:
+            for app in await self._apps(pid):
+                stops.append(await self._events.listen(app.name, changed))
+        except BaseException:
+            stop()
+            raise
+        return stop
+
+    async def _apps(self, pid: int) -> list[App]:
+        return self._bus.connected(pid) or await self._bus.apps(pid)
+
+    async def _scene(self, window: Window) -> Scene | None:
+        known = self._bus.connected(window.pid)
+        for app in known:
+            if scene := await find_scene(app, window, self._run):
+                return await wake(scene)
+        for app in await self._bus.apps(window.pid):
+            if app not in known and (scene := await find_scene(app, window, self._run)):
+                return await wake(scene)
+        return None
+
+    async def _locate(self, window: Window, handle: str) -> tuple[Scene, Target]:
+        if not (scene := await self._scene(window)):
+            raise gone()
+        return scene, await locate(scene, handle)
+
+    async def _grid(self, window: Window, handle: str) -> Grid:
+        scene, target = await self._locate(window, handle)
+        if not (grid := await open_grid(scene, target.place)):
+            raise Failure("action_not_supported", "The element is not a table.")
+        return grid
+
+
+class _Noting:
+    """An action that remembers whether this step has sent anything."""
+
+    def __init__(self, action: Action) -> None:
+        self.window = action.window
+        self.foreground = action.foreground
+        self.anything = False
+        self._action = action
+
+    def sending(self) -> None:
+        self._action.sending()
+        self.anything = True

@@ -52,6 +52,10 @@ class Bus:
             self._apps.pop(name).close()
         return [app for app in self._apps.values() if app.pid == pid]
 
+    def connected(self, pid: int) -> list[App]:
+        """Those of the process's apps that are at hand without asking the registry."""
+        return [app for app in self._apps.values() if app.pid == pid and app.connected]
+
     def close(self) -> None:
         for app in self._apps.values():
             app.close()

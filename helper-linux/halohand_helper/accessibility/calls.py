@@ -1,5 +1,6 @@
 """The calls of AT-SPI that this helper makes."""
 
+from functools import lru_cache
 from typing import Any
 
 from .wire import Call, call
@@ -23,17 +24,39 @@ def get(name: str) -> Call:
 
 
 def paths(references: list[tuple[str, str]] | None) -> list[str]:
-    return [path for _, path in references or () if path != NULL]
+    return [path for path in map(path_of, references or ()) if path]
 
 
 def path_of(reference: tuple[str, str] | None) -> str | None:
     return reference[1] if reference and reference[1] != NULL else None
 
 
+@lru_cache(1024)
 def child_at(index: int) -> Call:
     return method("Accessible.GetChildAtIndex", "i", index)
 
 
+def at_point(x: int, y: int, system: int) -> Call:
+    return method("Component.GetAccessibleAtPoint", "iiu", x, y, system)
+
+
+def action_name(index: int) -> Call:
+    return method("Action.GetName", "i", index)
+
+
+def set_number(value: float) -> Call:
+    return call(PROPERTIES, "Set", "ssv", PREFIX + "Value", "CurrentValue", ("d", value))
+
+
+def related(relations: list[tuple[int, list[tuple[str, str]]]] | None, kind: int) -> list[str]:
+    return [path for each, targets in relations or () if each == kind for path in paths(targets)]
+
+
+def offers(interfaces: list[str] | None, name: str) -> bool:
+    return PREFIX + name in (interfaces or ())
+
+
+@lru_cache(4096)
 def cell_at(row: int, column: int) -> Call:
     return method("Table.GetAccessibleAt", "ii", row, column)
 

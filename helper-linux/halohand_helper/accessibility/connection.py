@@ -21,6 +21,11 @@ _BYTES_PER_TURN = 8192
 Replies = asyncio.Future[list[Any]]
 
 
+class Departed(Failure):
+    def __init__(self) -> None:
+        super().__init__("window_not_found", "The app has closed its accessibility connection.")
+
+
 @dataclass(slots=True)
 class _Batch:
     future: Replies
@@ -88,6 +93,11 @@ class Connection:
     async def one(self, path: str, call: Call, to: str | None = None) -> Any:
         return (await self.ask(path, call, to=to))[0]
 
+    def abandon(self) -> None:
+        """Nobody waits for the open replies any more."""
+        for batch in self._waiting.values():
+            batch.future.cancel()
+
     def close(self, failure: Failure | None = None) -> None:
         if self.closed:
             return
@@ -99,12 +109,12 @@ class Connection:
             self._watchdog.cancel()
         for batch in self._waiting.values():
             if not batch.future.done():
-                batch.future.set_exception(failure or _left())
+                batch.future.set_exception(failure or Departed())
         self._waiting.clear()
 
     def _expect(self, count: int) -> Replies:
         if self.closed:
-            raise _left()
+            raise Departed()
         batch = _Batch(self._loop.create_future(), [None] * count, self._serial, count)
         if not count:
             batch.future.set_result([])
@@ -179,7 +189,3 @@ class Connection:
                 batch.future.set_result(batch.values)
         elif kind == wire.SIGNAL and self.on_signal:
             self.on_signal(value)
-
-
-def _left() -> Failure:
-    return Failure("window_not_found", "The app has closed its accessibility connection.")

@@ -19,6 +19,27 @@ def placed(extents: Extents | None) -> bool:
     return bool(extents and extents[0] > _NOWHERE and extents[1] > _NOWHERE and (extents[2] > 0 or extents[3] > 0))
 
 
+def holds(outer: Rect, inner: Rect) -> bool:
+    return overlap(outer, inner) == inner
+
+
+def mostly_within(inner: Rect, outer: Rect) -> bool:
+    shared = overlap(inner, outer)
+    return shared is not None and 2 * shared.width * shared.height > inner.width * inner.height
+
+
+def middle(rect: Rect) -> tuple[int, int]:
+    return rect.x + rect.width // 2, rect.y + rect.height // 2
+
+
+def way_to(target: Rect, view: Rect) -> tuple[int, int]:
+    """How far the view has to scroll to have the target in its middle, along each axis on which it is cut off."""
+    (x, y), (view_x, view_y) = middle(target), middle(view)
+    across = target.x < view.x or target.x + min(target.width, view.width // 2) > view.x + view.width
+    down = target.y < view.y or target.y + target.height > view.y + view.height
+    return x - view_x if across else 0, y - view_y if down else 0
+
+
 class Projection(NamedTuple):
     """`x` and `y` are where the toolkit's origin lies in the window."""
 
@@ -31,6 +52,9 @@ class Projection(NamedTuple):
             return None
         x, y, width, height = (side * self.scale for side in extents)
         return Rect(round(self.x + x), round(self.y + y), round(width), round(height))
+
+    def moved(self, box: Rect, to: Rect) -> "Projection":
+        return Projection(self.scale, self.x + to.x - box.x, self.y + to.y - box.y)
 
     def back(self, x: int, y: int) -> tuple[int, int]:
         return round((x - self.x) / self.scale), round((y - self.y) / self.scale)

@@ -28,13 +28,16 @@ class State:
     EXPANDED = 1 << 10
     FOCUSABLE = 1 << 11
     FOCUSED = 1 << 12
+    HORIZONTAL = 1 << 14
     MODAL = 1 << 16
     MULTI_LINE = 1 << 17
+    MULTISELECTABLE = 1 << 18
     PRESSED = 1 << 20
     SELECTABLE = 1 << 22
     SELECTED = 1 << 23
     SENSITIVE = 1 << 24
     SHOWING = 1 << 25
+    VERTICAL = 1 << 29
     VISIBLE = 1 << 30
     MANAGES_DESCENDANTS = 1 << 31
     INDETERMINATE = 1 << 32
@@ -44,7 +47,7 @@ class State:
     READ_ONLY = 1 << 43
 
 
-LABELLED_BY = 2
+LABELLED_BY, FLOWS_TO, FLOWS_FROM = 2, 10, 11
 
 
 def state_bits(words: list[int] | None) -> int:

@@ -5,35 +5,13 @@ from dataclasses import dataclass
 from ..parts import Rect, Window
 from . import calls
 from .app import App
+from .bulk import Bulk
 from .connection import Connection
-from .geometry import Projection, fit, overlap, placed
+from .geometry import Projection
 from .handles import Handles, gone
-from .native import Role, State, state_bits
-from .node import Node
+from .node import Node, coordinates, probe
 from .toolkits import Toolkit
-from .vocabulary import role_of
 from .wire import Call
-
-# How far a frame's extents may be from a window's for the two to be one, when their titles differ.
-_SAME_OUTLINE = 12
-
-
-async def probe(link: Connection, toolkit: Toolkit, paths: list[str], extents: Call | None = None) -> list[Node]:
-    """Those of the objects that still exist."""
-    asked = (calls.STATE, calls.ROLE, calls.NAME, extents) if extents else (calls.STATE, calls.ROLE, calls.NAME)
-    replies = await link.ask_each(paths, *asked)
-    nodes = []
-    for index, path in enumerate(paths):
-        words, role, name, *rest = replies[index * len(asked) : (index + 1) * len(asked)]
-        state = state_bits(words)
-        if role is not None and not state & State.DEFUNCT:
-            nodes.append(Node(path, role, state, name or "", role_of(toolkit, role, state), *rest))
-    return nodes
-
-
-def extents_call(toolkit: Toolkit) -> Call:
-    """GTK 4 does not know where on the screen its windows are."""
-    return calls.EXTENTS[calls.WINDOW if toolkit is Toolkit.GTK4 else calls.SCREEN]
 
 
 @dataclass
@@ -44,19 +22,29 @@ class Scene:
     window: Window
     handles: Handles
     frame: Node
+    # The app's other top-level objects that are this window's menus and popups.
     popups: list[Node]
     projection: Projection
+    bulk: Bulk | None = None
 
     @property
     def extents(self) -> Call:
-        return extents_call(self.toolkit)
+        return calls.EXTENTS[coordinates(self.toolkit)]
 
     @property
     def view(self) -> Rect:
         return Rect(0, 0, self.window.bounds.width, self.window.bounds.height)
 
-    async def nodes(self, paths: list[str], measured: bool = False) -> list[Node]:
-        return await probe(self.link, self.toolkit, paths, self.extents if measured else None)
+    @property
+    def popup_areas(self) -> list[Rect]:
+        x, y = self.window.bounds[:2]
+        return [Rect(popup.x - x, popup.y - y, popup.width, popup.height) for popup in self.window.popups]
+
+    def at_point(self, x: int, y: int) -> Call:
+        return calls.at_point(x, y, coordinates(self.toolkit))
+
+    async def nodes(self, paths: list[str], measured: bool = False, states: list[int] | None = None) -> list[Node]:
+        return await probe(self.link, self.toolkit, paths, measured, states)
 
     async def node(self, path: str | None) -> Node:
         found = await self.nodes([path], measured=True) if path else []
@@ -64,56 +52,22 @@ class Scene:
             raise gone()
         return found[0]
 
-    async def children(self, path: str) -> list[Node]:
-        return await self.nodes(calls.paths(await self.link.one(path, calls.CHILDREN)))
+    async def children(self, parent: Node, measured: bool = False) -> list[Node]:
+        """For a parent with few of them."""
+        if not parent.count:
+            return []
+        if self.bulk and not measured and (known := self.bulk.children(parent)) is not None:
+            return known
+        return await self.nodes(calls.paths(await self.link.one(parent.path, calls.CHILDREN)), measured)
 
-    def box(self, node: Node) -> Rect | None:
-        return self.projection.rect(node.extents)
+    async def measure(self, nodes: list[Node]) -> None:
+        if missing := [node for node in nodes if node.extents is None]:
+            replies = await self.link.ask_each([node.path for node in missing], self.extents)
+            for node, extents in zip(missing, replies, strict=True):
+                node.extents = extents
 
     def handle(self, node: Node) -> str:
-        # Qt gives the number of its newest object to the next one, if the newest has died by then.
-        return (
-            self.handles.of(node.path, "as", node.native_role)
-            if self.toolkit is Toolkit.QT
-            else self.handles.of(node.path)
-        )
-
-
-def match_frame(tops: list[Node], window: Window, positioned: bool) -> tuple[Node, Projection] | None:
-    """The top-level object that is this window, and its projection onto the screen."""
-    ranked = []
-    for order, top in enumerate(tops):
-        distance, projection = fit(top.extents or (0, 0, 0, 0), [window.bounds, window.frame], positioned)
-        titled = top.name == window.title
-        # Browsers add a profile's name, or a note about the page, to the accessible title.
-        alike = bool(top.name and window.title) and (top.name in window.title or window.title in top.name)
-        if titled or alike or distance <= _SAME_OUTLINE:
-            showing = bool(top.state & State.SHOWING)
-            ranked.append(
-                ((showing != window.shown, distance > _SAME_OUTLINE, not titled, distance, order), projection)
-            )
-    if not ranked:
-        return None
-    rank, projection = min(ranked)
-    return tops[rank[-1]], projection
-
-
-async def find_scene(app: App, window: Window, run: str) -> Scene | None:
-    link = await app.link()
-    paths = calls.paths(await link.one(calls.ROOT, calls.CHILDREN))
-    tops = await probe(link, app.toolkit, paths, extents_call(app.toolkit))
-    match = match_frame(tops, window, positioned=app.toolkit is not Toolkit.GTK4)
-    if not match:
-        return None
-    frame, on_screen = match
-
-    def is_popup(top: Node) -> bool:
-        if top is frame or not top.state & State.SHOWING or not placed(top.extents) or top.native_role == Role.TOOL_TIP:
-            return False
-        box = on_screen.rect(top.extents)
-        shared = [both for popup in window.popups if box and (both := overlap(box, popup))]
-        return bool(box) and any(2 * both.width * both.height > box.width * box.height for both in shared if box)
-
-    projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
-    handles = Handles(run, window.pid, window.start, app.name)
-    return Scene(app, link, app.toolkit, window, handles, frame, list(filter(is_popup, tops)), projection)
+        if self.toolkit is Toolkit.QT:
+            # Qt gives the number of its newest object to the next one, if the newest has died by then.
+            return self.handles.of(node.path, "as", node.native_role)
+        return self.handles.of(node.path)

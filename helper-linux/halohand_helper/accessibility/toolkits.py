@@ -4,20 +4,32 @@ from enum import Enum
 
 
 class Toolkit(Enum):
-    # GTK 3, and whatever else goes through ATK without a name below. LibreOffice's window is one of GTK 3.
+    # GTK 3, and whatever else goes through ATK without a name below.
     GTK3 = "gtk3"
     GTK4 = "gtk4"
     QT = "qt"
     CHROMIUM = "chromium"
     GECKO = "gecko"
+    # LibreOffice: its own objects and GTK 3's, nested in each other.
     OFFICE = "office"
 
     @property
     def web(self) -> bool:
         return self in (Toolkit.CHROMIUM, Toolkit.GECKO)
 
+    @property
+    def gtk3_widgets(self) -> bool:
+        return self in (Toolkit.GTK3, Toolkit.OFFICE)
 
-def identify(name: str, version: str) -> Toolkit:
+    @property
+    def counts_utf16(self) -> bool:
+        """Firefox does too, but pads its text so that the offsets fit."""
+        return self in (Toolkit.QT, Toolkit.OFFICE)
+
+
+def identify(name: str, version: str, app_name: str) -> Toolkit:
+    if name.lower() == "gtk" and app_name == "soffice":
+        return Toolkit.OFFICE
     if name.lower() == "gtk" and not version.startswith(("2.", "3.")):
         return Toolkit.GTK4
     known = {"qt": Toolkit.QT, "chromium": Toolkit.CHROMIUM, "gecko": Toolkit.GECKO, "vcl": Toolkit.OFFICE}

@@ -63,7 +63,7 @@ _SELECTABLE = frozenset({"tab", "listitem", "option", "treeitem", "row", "cell",
 
 def role_of(toolkit: Toolkit, role: int, state: int) -> str:
     """The role as far as it can be told without the element's surroundings."""
-    if role == Role.MENU and state & State.SELECTABLE and toolkit is Toolkit.GTK3:
+    if role == Role.MENU and state & State.SELECTABLE and toolkit.gtk3_widgets:
         # GTK 3 makes one object of a submenu and the item that opens it.
         return "menuitem"
     if role == Role.MENU_ITEM and state & (State.CHECKABLE | State.CHECKED):
@@ -73,12 +73,25 @@ def role_of(toolkit: Toolkit, role: int, state: int) -> str:
     return _WORDS.get(role, "generic")
 
 
-def states_of(role: str, native_role: int, state: int) -> list[str]:
+def is_editable(toolkit: Toolkit, role: str, state: int) -> bool:
+    says_so = state & State.EDITABLE or (toolkit is Toolkit.QT and role == "spinbutton")
+    return bool(says_so and not state & State.READ_ONLY)
+
+
+def is_enabled(state: int) -> bool:
+    """LibreOffice leaves SENSITIVE out, and GTK 4 ENABLED."""
+    return bool(state & (State.SENSITIVE | State.ENABLED))
+
+
+def states_of(toolkit: Toolkit, role: str, state: int) -> list[str]:
     found = []
-    if state & State.FOCUSED:
+    if toolkit is Toolkit.QT and role == "tab" and state & State.FOCUSED:
+        # Qt calls the tab in front focused, wherever the focus is.
+        state = state & ~State.FOCUSED | State.SELECTED
+    # LibreOffice calls every panel around the focus focused too.
+    if state & State.FOCUSED and not (toolkit is Toolkit.OFFICE and role in ("generic", "scrollarea")):
         found.append("focused")
-    # LibreOffice leaves SENSITIVE out, and GTK 4 ENABLED.
-    if role in CONTROLS and not state & (State.SENSITIVE | State.ENABLED):
+    if role in CONTROLS and not is_enabled(state):
         found.append("disabled")
     if state & State.INDETERMINATE and role in CHECKS:
         found.append("mixed")
@@ -93,7 +106,7 @@ def states_of(role: str, native_role: int, state: int) -> list[str]:
     elif state & State.EXPANDABLE and role != "combobox":
         found.append("collapsed")
     if role in FIELDS or role in ("combobox", "document", "paragraph", "heading"):
-        if state & State.EDITABLE and not state & State.READ_ONLY:
+        if is_editable(toolkit, role, state):
             found.append("editable")
         if state & State.MULTI_LINE and role == "textbox":
             found.append("multiline")
@@ -101,6 +114,4 @@ def states_of(role: str, native_role: int, state: int) -> list[str]:
         found.append("modal")
     if state & State.INVALID_ENTRY:
         found.append("invalid")
-    if native_role == Role.PASSWORD_TEXT:
-        found.append("password")
     return found

@@ -158,6 +158,16 @@ _SIZES = {ord("l"): ("<", Struct("<III").unpack_from), ord("B"): (">", Struct(">
 _WORD = {"<": Struct("<I").unpack_from, ">": Struct(">I").unpack_from}
 
 
+# A whole app's objects in one reply, which is too much to decode in one turn of the loop.
+CACHE_ITEMS = b"a((so)(so)(so)iiassusau)"
+
+
+class Undecoded(NamedTuple):
+    message: bytes
+    body: int
+    order: str
+
+
 def size(data: bytes | bytearray, at: int) -> int:
     """The length of the message whose first 16 bytes are at that offset."""
     body, _, fields = _SIZES[data[at]][1](data, at + 4)
@@ -187,6 +197,8 @@ def decode(message: bytes) -> tuple[int, int, Any]:
             if code == MEMBER:
                 member = message[at : at + number]
             at = (at + number + 8) & ~7
+    if message[1] == METHOD_RETURN and signature == CACHE_ITEMS:
+        return METHOD_RETURN, serial, Undecoded(message, at, order)
     if message[1] == METHOD_RETURN:
         return METHOD_RETURN, serial, _body_reader(signature, order)(message, at)[0] if signature else True
     return message[1], serial, member.decode() if message[1] == SIGNAL else None

@@ -1,0 +1,152 @@
+"""The `text` and `rows` operations: what a field, a document or a table holds, scrolled-away parts too."""
+
+from collections.abc import Iterator
+
+from ..failure import Failure
+from ..parts import Data
+from . import calls
+from .branch import Branch
+from .fields import unpadded, whole_text
+from .grid import Grid
+from .native import FLOWS_FROM, FLOWS_TO, Role
+from .offsets import plain
+from .passwords import refuse_password
+from .place import Sight, enter
+from .scene import Scene
+from .sheets import sheet_texts
+from .siblings import GROUP
+from .target import Target
+from .toolkits import Toolkit
+from .vocabulary import CHECKS, FIELDS
+from .walk import Walk, side_by_side
+
+Block = tuple[str, str]
+
+_MOST_ELEMENTS = 50_000
+_MOST_CELLS = 100_000
+_INLINE = frozenset({"text", "link", "img", "button", "checkbox", "radio", "combobox", "spinbutton"})
+_SILENT = frozenset({"scrollbar", "separator", "slider", "progressbar"})
+
+
+def _face(branch: Branch) -> str:
+    element = branch.element
+    own = element.get("value") if element["role"] in FIELDS or element["role"] == "combobox" else None
+    return own or branch.words() or ("" if element["role"] in FIELDS else element.get("name", ""))
+
+
+def blocks_of(branch: Branch) -> Iterator[Block | None]:
+    """A line for each paragraph and each table row. None marks the place where the walk was cut short."""
+    element = branch.element
+    if element["role"] == "row":
+        yield element["handle"], "\t".join(map(_face, branch.children))
+    elif not branch.children:
+        if element["role"] not in _SILENT and (text := _face(branch)):
+            yield element["handle"], text
+    elif any("#run" in child.element["handle"] for child in branch.children) or element["role"] in _INLINE:
+        line: list[str] = []
+        for child in (*branch.children, None):
+            if child and child.element["role"] in _INLINE:
+                line.append(_face(child))
+                continue
+            if text := _sentence(line):
+                yield element["handle"], text
+            line = []
+            yield from blocks_of(child) if child else ()
+    else:
+        for child in branch.children:
+            yield from blocks_of(child)
+    if branch.cut:
+        yield None
+
+
+def _sentence(parts: list[str]) -> str:
+    return "".join(part if part[0] in ".,;:!?)" else " " + part for part in parts if part).strip()
+
+
+def limited(blocks: Iterator[Block | None], limit: int) -> Data:
+    kept: list[Data] = []
+    for block in blocks:
+        if block is None or limit <= 0:
+            return {"blocks": kept, "truncated": True}
+        kept.append({"handle": block[0], "text": block[1][:limit]})
+        limit -= len(block[1])
+    return {"blocks": kept, "truncated": limit < 0}
+
+
+async def text(scene: Scene, target: Target, limit: int) -> Data:
+    node = target.node
+    await refuse_password(scene, node)
+    handle = scene.handles.of(*target.address[:2], *target.address.numbers)
+    rich = scene.toolkit.web and node.native_role == Role.SECTION
+    if (node.role in FIELDS and not rich) or (
+        scene.toolkit is Toolkit.OFFICE and node.role in ("paragraph", "heading")
+    ):
+        whole = unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * limit + 2))
+        return limited(iter([(handle, plain(whole))]), limit)
+    if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:
+        return limited(iter(await _paragraphs(scene, target, limit)), limit)
+    walk = Walk(scene, max(Sight.OFFSCREEN, target.place.sight), limit + 1, min(_MOST_ELEMENTS, limit + 1000))
+    walk.whole_tables = True
+    return limited(blocks_of(await walk.visit(target.place)), limit)
+
+
+async def _paragraphs(scene: Scene, document: Target, limit: int) -> list[Block]:
+    """Writer's children are only the paragraphs in view, but each one leads to the ones before and after it."""
+    link = scene.link
+    pending = await scene.children(document.node)
+    while pending and pending[0].role not in ("paragraph", "heading"):
+        first = pending.pop(0)
+        if first.role in ("table", "cell"):
+            pending[:0] = await scene.children(first)
+    if not pending:
+        return []
+    chain = {pending[0].path: None}
+    path = pending[0].path
+    while (before := calls.related(await link.one(path, calls.RELATIONS), FLOWS_FROM)) and before[0] not in chain:
+        path = before[0]
+        chain[path] = None
+    blocks: dict[str, str] = {}
+    while path not in blocks and limit >= 0:
+        relations, words = await link.ask(path, calls.RELATIONS, calls.ALL_TEXT)
+        blocks[path] = plain(words or "")
+        limit -= len(blocks[path])
+        path = next(iter(calls.related(relations, FLOWS_TO)), path)
+    return [(scene.handles.of(path), words) for path, words in blocks.items()]
+
+
+async def rows(grid: Grid, args: Data) -> Data:
+    down = range(max(args["row"], 0), min(args["row"] + args["rows"], grid.rows))
+    across = range(max(args["column"], 0), min(args["column"] + args["columns"], grid.columns))
+    if len(down) * len(across) > _MOST_CELLS:
+        raise Failure("invalid_argument", f"At most {_MOST_CELLS} cells can be read at once.")
+    cells = [(row, column) for row in down for column in across]
+    texts = await (sheet_texts(grid, cells) if grid.sheet else _cell_texts(grid, cells))
+    lines = [texts[index * len(across) : (index + 1) * len(across)] for index in range(len(down))]
+    return {"headers": await grid.headers(across), "rows": lines}
+
+
+async def _cell_texts(grid: Grid, cells: list[tuple[int, int]]) -> list[str]:
+    scene = grid.scene
+    walk = Walk(scene, Sight.HIDDEN, 4000)
+
+    async def read(path: str) -> str:
+        """For a cell that is more than its name."""
+        branch = await walk.visit(enter(scene, grid.place, await scene.node(path)))
+        checks = [each for each in (branch, *branch.descendants()) if each.element["role"] in CHECKS]
+        name = branch.element.get("name") or branch.words()
+        return name or (str(checks[0].has("checked")).lower() if checks else "")
+
+    texts = []
+    quick = calls.ALL_TEXT if scene.toolkit.web else calls.NAME
+    for start in range(0, len(cells), GROUP):
+        paths = await grid.paths(cells[start : start + GROUP])
+        present = list(filter(None, paths))
+        found = dict(zip(present, await scene.link.ask_each(present, quick), strict=True))
+        rest = [
+            path
+            for path, words in found.items()
+            if (not words and not scene.toolkit.web) or plain(words or "") != words
+        ]
+        found.update(zip(rest, await side_by_side(list(map(read, rest))), strict=True))
+        texts += [unpadded(scene.toolkit, found[path]).strip() if path else "" for path in paths]
+    return texts

@@ -1,0 +1,102 @@
+"""One object as an element of the protocol, as far as that can be told without reading its children."""
+
+from ..parts import Data
+from . import calls, gtk4
+from .fields import field
+from .naming import borrowed_name, names_its_choice, own_name, tidy
+from .native import Role, State
+from .node import Node
+from .passwords import is_password
+from .place import Place, Sight
+from .scene import Scene
+from .toolkits import Toolkit
+from .vocabulary import FIELDS, RANGES, states_of
+
+_FIRST_ACTION = calls.action_name(0)
+# Named after what is written in them, before any tooltip.
+NAMED_BY_CONTENT = frozenset({"button", "tab", "listitem", "option", "cell", "menuitem", "checkbox", "columnheader"})
+
+
+def number(value: float) -> str:
+    return f"{value:.10g}"
+
+
+async def refine_role(scene: Scene, place: Place) -> None:
+    """Tells apart the controls that GTK gives one role."""
+    node, toolkit = place.node, scene.toolkit
+    if toolkit is Toolkit.GTK4 and gtk4.wraps_button(node):
+        if any(child.role == "button" for child in await scene.children(node)):
+            node.role, node.name = "generic", ""
+        return
+    if toolkit is Toolkit.GTK4:
+        toggled = "switch" if node.role == "checkbox" and not node.count else None
+    elif toolkit is Toolkit.GTK3 and node.native_role == Role.TOGGLE_BUTTON:
+        toggled = "switch"
+    else:
+        toggled = (
+            "checkbox" if toolkit is Toolkit.GTK3 and node.role == "cell" and not (node.name or node.count) else None
+        )
+    if toggled and await scene.link.one(node.path, _FIRST_ACTION) == "toggle":
+        node.role = toggled
+
+
+def outline(scene: Scene, place: Place) -> Data:
+    node = place.node
+    element: Data = {"handle": scene.handle(node), "role": node.role}
+    if name := own_name(scene.toolkit, node):
+        element["name"] = name
+    states = states_of(scene.toolkit, node.role, node.state)
+    if place.sight is not Sight.SHOWN:
+        states.append("offscreen" if place.sight is Sight.OFFSCREEN else "hidden")
+    if states:
+        element["states"] = states
+    return element
+
+
+async def describe(scene: Scene, place: Place, value_length: int, in_full: bool = False) -> Data:
+    node = place.node
+    if node.role in ("button", "checkbox", "cell"):
+        await refine_role(scene, place)
+    element = outline(scene, place)
+    if node.role in FIELDS:
+        if await is_password(scene, node):
+            element.setdefault("states", []).append("password")
+        else:
+            element.update(await field(scene, node, value_length, in_full))
+    if node.role in RANGES and not element.get("value") and _has_number(scene, node):
+        if (value := await scene.link.one(node.path, calls.NUMBER)) is not None and not _blank(scene, node):
+            element["value"] = number(value)
+    elif node.role == "combobox":
+        element.update(await _choice(scene, node, element, value_length, in_full))
+    if "name" not in element and node.role not in NAMED_BY_CONTENT:
+        await borrow_name(scene, node, element)
+    return element
+
+
+async def borrow_name(scene: Scene, node: Node, element: Data) -> None:
+    if name := await borrowed_name(scene, node):
+        element["name"] = name
+
+
+def _has_number(scene: Scene, node: Node) -> bool:
+    """A GTK 4 scroll bar keeps its number in a child."""
+    return not (scene.toolkit is Toolkit.GTK4 and node.role == "scrollbar")
+
+
+def _blank(scene: Scene, node: Node) -> bool:
+    """A web page's empty number field claims to hold 0."""
+    return scene.toolkit.web and node.role == "spinbutton" and bool(node.state & State.EDITABLE)
+
+
+async def _choice(scene: Scene, node: Node, element: Data, value_length: int, in_full: bool) -> Data:
+    if scene.toolkit.web and node.state & State.EDITABLE:
+        return await field(scene, node, value_length, in_full)
+    if not names_its_choice(scene.toolkit, node):
+        return {}
+    choice = element.pop("name", "")
+    if scene.toolkit.gtk3_widgets and (path := calls.path_of(await scene.link.one(node.path, calls.SELECTED_CHILD))):
+        # GTK 3 goes by the choice only if the app has given it no name.
+        chosen = tidy(await scene.link.one(path, calls.NAME) or "")
+        if chosen and choice and chosen != choice:
+            return {"name": choice, "value": chosen}
+    return {"value": choice}

@@ -1,0 +1,67 @@
+"""The text, caret and selection of one element, in code points."""
+
+from ..parts import Data
+from . import calls
+from .native import State
+from .node import Node
+from .offsets import PADDING, around, from_units, plain, units
+from .scene import Scene
+from .toolkits import Toolkit
+
+# Up to here, a text is fetched whole where its toolkit's offsets have to be converted.
+_SHORT = 20_000
+
+
+async def whole_text(scene: Scene, path: str, most: int | None = None) -> str:
+    """As the toolkit gives it. A GTK 4 entry has no text up to the offset -1."""
+    length = await scene.link.one(path, calls.LENGTH) or 0
+    end = length if most is None else min(length, most)
+    return str(await scene.link.one(path, calls.text_between(0, end)) or "") if end else ""
+
+
+def unpadded(toolkit: Toolkit, text: str) -> str:
+    return text.replace(PADDING, "") if toolkit is Toolkit.GECKO else text
+
+
+async def marks(scene: Scene, path: str) -> tuple[int, int, int, int]:
+    """The length, the caret, and the two ends of the selection or else the caret twice, in the toolkit's own units."""
+    length, caret, selections = await scene.link.ask(path, calls.LENGTH, calls.CARET, calls.SELECTIONS)
+    caret = -1 if caret is None else caret
+    start, end = sorted((await scene.link.one(path, calls.SELECTION) if selections else None) or (caret, caret))
+    return length or 0, caret, start, end
+
+
+async def field(scene: Scene, node: Node, most: int, in_full: bool) -> Data:
+    """`value`, and `excerpt`, `caret` and `selection` where they are due."""
+    if in_full or node.state & State.FOCUSED:
+        length, caret, start, end = await marks(scene, node.path)
+    else:
+        length, caret, start, end = await scene.link.one(node.path, calls.LENGTH) or 0, -1, 0, 0
+    centre = caret if caret >= 0 or length <= most else await scene.link.one(node.path, calls.CARET) or 0
+    wide = scene.toolkit.counts_utf16 or scene.toolkit is Toolkit.GECKO
+    # A read never pays for a long text's size, so what lies outside its excerpt is counted in the toolkit's units.
+    first, last = (0, length) if wide and (in_full or length <= _SHORT) else around(centre, length, most * (1 + wide))
+    text = (
+        unpadded(scene.toolkit, await scene.link.one(node.path, calls.text_between(first, last)) or "") if last else ""
+    )
+    if wide:
+        inside = units(text)
+
+        def points(offset: int) -> int:
+            return (
+                offset
+                if offset <= first
+                else first + from_units(text, offset - first) + max(0, offset - first - inside)
+            )
+
+        length, caret, start, end, centre = map(points, (length, caret, start, end, centre))
+        low, high = around(centre - first, len(text), most)
+        text, first = text[low:high], first + low
+    found: Data = {"value": plain(text)}
+    if length > most:
+        found["excerpt"] = {"start": first, "length": length}
+    if caret >= 0:
+        found["caret"] = caret
+    if end > start >= 0:
+        found["selection"] = {"start": start, "end": end}
+    return found

@@ -1,0 +1,56 @@
+"""Which of an app's top-level objects is a given window, and which are its popups."""
+
+from ..parts import Window
+from . import calls
+from .app import App
+from .geometry import Projection, fit, mostly_within
+from .handles import Handles
+from .native import Role, State
+from .node import Node, probe
+from .scene import Scene
+from .toolkits import Toolkit
+
+# How far a frame's extents may be from a window's for the two to be one, when their titles differ.
+_SAME_OUTLINE = 24
+
+
+def match_frame(tops: list[Node], window: Window, positioned: bool) -> tuple[Node, Projection] | None:
+    """The top-level object that is this window, and its projection onto the screen."""
+    ranked = []
+    for top in tops:
+        outlines = [window.bounds, window.frame, window.surface]
+        distance, projection = fit(top.extents or (0, 0, 0, 0), outlines, positioned)
+        # Browsers add their own name, or a note about the page, to the accessible title.
+        alike = bool(top.name and window.title) and (top.name in window.title or window.title in top.name)
+        if alike or distance <= _SAME_OUTLINE:
+            stowed = window.shown and not top.state & State.SHOWING
+            rank = (stowed, top.name != window.title, not alike, round(distance, 2))
+            ranked.append((rank, top, projection))
+    if not ranked:
+        return None
+    best = min(rank for rank, _, _ in ranked)
+    twins = [(top, projection) for rank, top, projection in ranked if rank == best]
+    # Windows that nothing else tells apart were made in the same order on both sides.
+    return twins[min(window.twin, len(twins) - 1)]
+
+
+def is_popup(top: Node, window: Window, on_screen: Projection) -> bool:
+    box = on_screen.rect(top.extents)
+    if not box or not top.state & State.SHOWING or top.native_role == Role.TOOL_TIP:
+        return False
+    return any(mostly_within(box, popup) and mostly_within(popup, box) for popup in window.popups)
+
+
+async def find_scene(app: App, window: Window, run: str) -> Scene | None:
+    link = await app.link()
+    tops = await probe(link, app.toolkit, calls.paths(await link.one(calls.ROOT, calls.CHILDREN)), measured=True)
+    positioned = app.toolkit is not Toolkit.GTK4
+    match = match_frame(tops, window, positioned)
+    if not match:
+        return None
+    frame, on_screen = match
+    # GTK 4's popups are never top-level objects.
+    popups = [top for top in tops if positioned and top is not frame and is_popup(top, window, on_screen)]
+    projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
+    handles = Handles(run, window.pid, window.start, app.name)
+    return Scene(app, link, app.toolkit, window, handles, frame, popups, projection)

@@ -1,0 +1,145 @@
+"""Tables, trees and sheets, reached by row and column. Their children are too many to list, or made on demand."""
+
+import re
+from dataclasses import dataclass
+
+from ..parts import Data, Rect
+from . import calls
+from .geometry import overlap
+from .handles import gone
+from .naming import tidy
+from .native import Role, State
+from .node import Node
+from .place import Place
+from .scene import Scene
+from .toolkits import Toolkit
+
+_ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+_POSITION = calls.get("TableCell.Position")
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def address(row: int, column: int) -> str:
+    return f"{column_letters(column)}{row + 1}"
+
+
+def parse_address(name: str) -> tuple[int, int] | None:
+    if not (match := _ADDRESS.search(name)):
+        return None
+    column = 0
+    for letter in match[1]:
+        column = column * 26 + ord(letter) - ord("A") + 1
+    return int(match[2]) - 1, column - 1
+
+
+def may_be_grid(toolkit: Toolkit, node: Node) -> bool:
+    listed = node.role in ("list", "listbox") and toolkit is Toolkit.QT and node.state & State.MANAGES_DESCENDANTS
+    return bool(listed) or (node.role in ("table", "tree") and toolkit is not Toolkit.GTK4)
+
+
+@dataclass
+class Grid:
+    scene: Scene
+    place: Place
+    rows: int
+    columns: int
+    sheet: bool
+    # A web table counts its row of headings as a row, which the others do not.
+    headings: int
+
+    @property
+    def path(self) -> str:
+        return self.place.node.path
+
+    @property
+    def on_demand(self) -> bool:
+        return bool(self.place.node.state & State.MANAGES_DESCENDANTS) and not self.scene.toolkit.web
+
+    @property
+    def shape(self) -> Data:
+        return {"rows": self.rows, "columns": self.columns, **({"sheet": True} if self.sheet else {})}
+
+    async def paths(self, cells: list[tuple[int, int]]) -> list[str | None]:
+        asked = (calls.cell_at(row + self.headings, column) for row, column in cells)
+        return list(map(calls.path_of, await self.scene.link.ask(self.path, *asked)))
+
+    async def path_at(self, row: int, column: int) -> str:
+        inside = 0 <= row < self.rows and 0 <= column < self.columns
+        if not inside or not (path := (await self.paths([(row, column)]))[0]):
+            raise gone()
+        return path
+
+    async def header_paths(self, columns: range) -> list[str | None]:
+        asked = (calls.method("Table.GetColumnHeader", "i", column) for column in columns)
+        return list(map(calls.path_of, await self.scene.link.ask(self.path, *asked)))
+
+    async def headers(self, columns: range) -> list[str]:
+        if self.sheet:
+            return list(map(column_letters, columns))
+        paths = await self.header_paths(columns)
+        names = iter(await self.scene.link.ask_each(list(filter(None, paths)), calls.NAME))
+        return [tidy(next(names) or "") if path else "" for path in paths]
+
+    async def position(self, path: str) -> tuple[int, int] | None:
+        link = self.scene.link
+        if self.sheet:
+            # A cell's index overflows far down a sheet.
+            return parse_address(await link.one(path, calls.NAME) or "")
+        if self.scene.toolkit.web:
+            found = await link.one(path, _POSITION)
+            return (found[0] - self.headings, found[1]) if found and found[0] >= self.headings else None
+        index = await link.one(path, calls.INDEX)
+        if index is None or index < 0:
+            return None
+        asked = (calls.method(f"Table.Get{axis}AtIndex", "i", index) for axis in ("Row", "Column"))
+        row, column = await link.ask(self.path, *asked)
+        return (row, column) if row is not None and column is not None and min(row, column) >= 0 else None
+
+    async def in_view(self) -> tuple[range, range]:
+        """The rows and columns on screen, found by pointing at the corners."""
+        await self.scene.measure([self.place.node])
+        box = self.place.projection.rect(self.place.node.extents)
+        area = overlap(box, self.place.view) if box else None
+        if not area or not self.rows or not self.columns:
+            return range(0), range(0)
+        first = await self._corner(area, 1)
+        if not first:
+            return range(0), range(0)
+        last = await self._corner(area, -1)
+        if last:
+            return range(first[0], last[0] + 1), range(first[1], last[1] + 1)
+        # The cells end before that corner. No row is lower than a few pixels, and no column narrower.
+        rows, columns = area.height // 12 + 1, area.width // 12 + 1
+        return range(first[0], min(self.rows, first[0] + rows)), range(first[1], min(self.columns, first[1] + columns))
+
+    async def _corner(self, area: Rect, inwards: int) -> tuple[int, int] | None:
+        """The cell nearest the top left or bottom right corner, past any headers, borders and scroll bars."""
+        x, y = (area.x, area.y) if inwards > 0 else (area.x + area.width - 1, area.y + area.height - 1)
+        x, y = self.place.projection.back(x, y)
+        reach = area.width / self.place.projection.scale, area.height / self.place.projection.scale
+        for across in (2, 18, 40, 90, reach[0] / 2, reach[0] - 20) if inwards < 0 else (2, 18, 40, 90, 200):
+            for steps in ((2,), (10, 18, 26, 34, 44), (60, 80, 110)) if inwards > 0 else ((2,), (10, 18)):
+                points = [(x + inwards * int(across), y + inwards * down) for down in steps if down < reach[1]]
+                hits = await self.scene.link.ask(self.path, *(self.scene.at_point(*point) for point in points))
+                for path in dict.fromkeys(calls.paths(hits)):
+                    if path != self.path and (found := await self.position(path)):
+                        return found if across < 40 or inwards > 0 else (found[0], min(self.columns - 1, found[1] + 40))
+        return None
+
+
+async def open_grid(scene: Scene, place: Place) -> Grid | None:
+    node = place.node
+    if not may_be_grid(scene.toolkit, node) or not calls.offers(
+        await scene.link.one(node.path, calls.INTERFACES), "Table"
+    ):
+        return None
+    rows, columns = await scene.link.ask(node.path, calls.ROWS, calls.COLUMNS)
+    sheet = bool(place.parent and place.parent.node.native_role == Role.DOCUMENT_SPREADSHEET)
+    grid = Grid(scene, place, max(rows or 0, 0), max(columns or 0, 0), sheet, 0)
+    if scene.toolkit.web and grid.rows and (last := (await grid.paths([(0, grid.columns - 1)]))[0]):
+        grid.headings = int(await scene.link.one(last, calls.ROLE) in (Role.COLUMN_HEADER, Role.TABLE_COLUMN_HEADER))
+        grid.rows -= grid.headings
+    return grid

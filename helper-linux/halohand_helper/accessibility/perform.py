@@ -1,0 +1,89 @@
+"""The primitives that go through accessibility."""
+
+import asyncio
+
+from ..failure import Failure
+from ..parts import Action, Data
+from . import calls
+from .abilities import abilities, actions, native_actions, press_ms
+from .describe import refine_role
+from .editing import insert_text, select_text, set_text
+from .native import State, state_bits
+from .passwords import refuse_password
+from .reveal import reveal
+from .scene import Scene
+from .target import Target
+from .toolkits import Toolkit
+from .wire import Call
+
+_TEXT_STEPS = ("setText", "insertText", "selectText")
+_CLEAR_SELECTION = calls.method("Selection.ClearSelection")
+_SELECTED_ROWS = calls.method("Table.GetSelectedRows")
+
+
+def _do(index: int) -> Call:
+    return calls.method("Action.DoAction", "i", index)
+
+
+def _select_child(index: int) -> Call:
+    return calls.method("Selection.SelectChild", "i", index)
+
+
+async def perform(scene: Scene, action: Action, target: Target, step: Data) -> None:
+    kind, node = step["do"], target.node
+    if kind in _TEXT_STEPS:
+        await refuse_password(scene, node)
+    await refine_role(scene, target.place)
+    interfaces = await scene.link.one(node.path, calls.INTERFACES)
+    natives = await native_actions(scene, node.path, interfaces) if kind in ("action", "focus") else []
+    if kind == "action":
+        index = actions(scene, target, natives).get(step["action"])
+        if index is None:
+            raise Failure("action_not_supported", "The element does not list that action.")
+        await scene.app.send(action.sending, node.path, _do(index))
+        if step["action"] == "press" and (delay := press_ms(scene.toolkit, node.role)):
+            # A second press during the animation would be lost. Qt's coarse timers can be a twentieth late.
+            await asyncio.sleep(delay * 1.06 / 1000)
+    elif kind not in abilities(scene, target, interfaces, natives):
+        code = "value_not_settable" if kind in ("setText", "insertText", "setNumber") else "action_not_supported"
+        raise Failure(code, f"The element does not have the ability {kind}.")
+    elif kind == "focus":
+        await scene.app.send(action.sending, node.path, _do(natives.index("setfocus")))
+    elif kind == "setText":
+        await set_text(scene, action, node, step["text"])
+    elif kind == "insertText":
+        await insert_text(scene, action, node, step["text"])
+    elif kind == "selectText":
+        await select_text(scene, action, node, step["start"], step["end"])
+    elif kind == "setNumber":
+        await scene.app.send(action.sending, node.path, calls.set_number(float(step["value"])))
+    elif kind == "select":
+        await _select(scene, action, target)
+    else:
+        await reveal(scene, action, target, step["handle"])
+
+
+async def _select(scene: Scene, action: Action, target: Target) -> None:
+    place, node, grid, link = target.place, target.node, target.grid, scene.link
+    if grid and target.position and grid.sheet:
+        await scene.app.send(action.sending, node.path, calls.method("Component.GrabFocus"))
+    elif grid and target.position and grid.on_demand:
+        row = target.position[0]
+        others = [each for each in await link.one(grid.path, _SELECTED_ROWS) or () if each != row]
+        changes = [calls.method("Table.AddRowSelection", "i", row)]
+        if len(others) > 1 and scene.toolkit.gtk3_widgets:
+            changes.insert(0, _CLEAR_SELECTION)
+        else:
+            changes += (calls.method("Table.RemoveRowSelection", "i", each) for each in others)
+        await scene.app.send(action.sending, grid.path, *changes)
+        if scene.toolkit is Toolkit.QT and not state_bits(await link.one(node.path, calls.STATE)) & State.SELECTED:
+            # A view that selects single cells refuses a row.
+            await scene.app.send(action.sending, node.path, _do(0))
+    elif scene.toolkit.web or scene.toolkit is Toolkit.QT:
+        await scene.app.send(action.sending, node.path, _do(0))
+    elif owner := place.nearest("combobox") if place.in_combo and scene.toolkit.gtk3_widgets else place.parent:
+        index = await link.one(node.path, calls.INDEX) or 0
+        several = owner.node.state & State.MULTISELECTABLE
+        await scene.app.send(
+            action.sending, owner.node.path, *([_CLEAR_SELECTION] if several else []), _select_child(index)
+        )

@@ -1,0 +1,127 @@
+"""An element's children with their places, asking as little as possible about those that cannot be seen."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from itertools import pairwise
+
+from ..parts import Rect
+from . import calls, gtk4
+from .native import Role, State, state_bits
+from .node import Node
+from .place import Place, Sight, enter
+from .scene import Scene
+from .toolkits import Toolkit
+
+GROUP = 48
+_SAMPLES = 8
+# Sticky headers and overlays are at either end, wherever they are drawn.
+_ENDS = 3
+_IN_ORDER = frozenset({"table", "tree", "list", "listbox", "document"})
+
+Measure = Callable[[list[int]], Awaitable[list[Rect | None]]]
+
+
+async def in_view(count: int, view: Rect, measure: Measure) -> range | None:
+    """A stretch that holds all those of many items that are in view, or None if they do not run from top to bottom."""
+    boxes: dict[int, Rect] = {}
+    while True:
+        ordered = sorted(boxes.items())
+        if any(upper.y > lower.y + lower.height for (_, upper), (_, lower) in pairwise(ordered)):
+            return None
+        below = min((index for index, box in ordered if box.y >= view.y + view.height), default=count)
+        above = max((index for index, box in ordered if index < below and box.y + box.height <= view.y), default=-1)
+        known = [above, *(index for index, _ in ordered if above < index < below), below]
+        gaps = {(known[0], known[1]), (known[-2], known[-1])}
+        samples = sorted(
+            {
+                low + (high - low) * step // _SAMPLES
+                for low, high in gaps
+                if high - low > 4
+                for step in range(1, _SAMPLES)
+            }
+            - {above, below, *boxes}
+        )
+        found = {index: box for index, box in zip(samples, await measure(samples), strict=True) if box}
+        if not found:
+            return range(above + 1, below)
+        boxes.update(found)
+
+
+class Siblings:
+    """Goes through the children in groups. Afterwards, `partial` says whether any were left out as scrolled away."""
+
+    def __init__(self, scene: Scene, parent: Place, reach: Sight) -> None:
+        self._scene = scene
+        self._parent = parent
+        self._reach = reach
+        self.partial = False
+
+    async def groups(self) -> AsyncIterator[list[Place]]:
+        count = self._parent.node.count
+        if count <= GROUP:
+            yield await self.few()
+            return
+        indexes = await self._worth_asking(count)
+        for start in range(0, len(indexes), GROUP):
+            yield await self._places(await self._paths(indexes[start : start + GROUP]))
+
+    async def few(self) -> list[Place]:
+        scene, node = self._scene, self._parent.node
+        if scene.toolkit is Toolkit.GTK4:
+            return self._within_reach(await gtk4.places(scene, self._parent, await scene.children(node)))
+        return await self._places(calls.paths(await scene.link.one(node.path, calls.CHILDREN)))
+
+    async def _paths(self, indexes: list[int]) -> list[str]:
+        return calls.paths(await self._scene.link.ask(self._parent.node.path, *map(calls.child_at, indexes)))
+
+    async def _worth_asking(self, count: int) -> list[int]:
+        scene, parent = self._scene, self._parent
+        orderly = parent.node.role in _IN_ORDER or (parent.scrolled and not scene.toolkit.web) or count > 8 * GROUP
+        if self._reach is not Sight.SHOWN or not orderly or count <= 2 * GROUP:
+            return list(range(min(count, 100_000)))
+
+        async def measure(indexes: list[int]) -> list[Rect | None]:
+            paths = await self._paths(indexes)
+            if len(paths) != len(indexes):
+                return [None] * len(indexes)
+            return [parent.projection.rect(extents) for extents in await scene.link.ask_each(paths, scene.extents)]
+
+        stretch = await in_view(count, parent.inner, measure)
+        if stretch is None:
+            return list(range(min(count, 100_000)))
+        indexes = sorted({*range(_ENDS), *stretch[:100_000], *range(count - _ENDS, count)})
+        self.partial = len(indexes) < count
+        return indexes
+
+    async def _places(self, paths: list[str]) -> list[Place]:
+        scene, parent = self._scene, self._parent
+        if scene.toolkit is Toolkit.GTK4:
+            return self._within_reach(await gtk4.places(scene, parent, await scene.nodes(paths)))
+        states = None
+        if len(paths) > 2 and self._reach is not Sight.HIDDEN:
+            # One call each rules most of the unseen ones out.
+            every = zip(paths, map(state_bits, await scene.link.ask_each(paths, calls.STATE)), strict=True)
+            kept = [(path, state) for path, state in every if self._may_be_in_reach(state)]
+            paths, states = [path for path, _ in kept], [state for _, state in kept]
+        measured = scene.toolkit is Toolkit.QT or (scene.toolkit is Toolkit.GTK3 and parent.scrolled)
+        nodes = await scene.nodes(paths, measured and parent.sight is not Sight.HIDDEN, states)
+        return self._within_reach([enter(scene, parent, node) for node in nodes if self._counts(node)])
+
+    def _may_be_in_reach(self, state: int) -> bool:
+        if state & State.SHOWING:
+            return True
+        if not state & State.VISIBLE:
+            return False
+        if self._parent.in_document and self._reach is Sight.SHOWN:
+            self.partial = True
+            return False
+        return self._parent.scrolled
+
+    def _counts(self, node: Node) -> bool:
+        # LibreOffice keeps an unseen copy of the menu bar that GTK shows for it.
+        copy = self._scene.toolkit is Toolkit.OFFICE and node.native_role == Role.MENU_BAR
+        return not copy or self._parent.node.native_role != Role.ROOT_PANE or bool(node.state & State.SHOWING)
+
+    def _within_reach(self, places: list[Place]) -> list[Place]:
+        if self._reach is Sight.SHOWN and any(place.sight is Sight.OFFSCREEN for place in places):
+            self.partial = True
+        return [place for place in places if place.sight <= self._reach]
