@@ -35,10 +35,6 @@ def is_stopped(pid: int) -> bool:
     return _status(f"/proc/{pid}").startswith(b"T")
 
 
-def has_exited(pid: int) -> bool:
-    return _status(f"/proc/{pid}")[:1] in (b"", b"Z", b"X")
-
-
 def _threads(pid: int) -> Iterator[str]:
     family = [pid]
     for member in family:

@@ -5,9 +5,8 @@ import math
 from collections.abc import Awaitable, Callable
 
 from .clock import now_ms
-from .failure import Failure
 from .parts import Accessibility, Data, Windows
-from .processes import has_exited, working_threads
+from .processes import working_threads
 
 Ping = Callable[[int], Awaitable[None]]
 
@@ -92,9 +91,4 @@ class Settling:
             await asyncio.wait_for(ping(self._pid), within_ms / 1000)
         except asyncio.TimeoutError:
             return False
-        except Failure:
-            # Quitting is a way of finishing.
-            if has_exited(self._pid):
-                return False
-            raise
         return True
