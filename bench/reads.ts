@@ -70,6 +70,12 @@ const kinds = [
 ] as const;
 
 export async function reads(arena: Arena) {
+  // What each loads on its very first read belongs to no window.
+  const form = await arena.form("gtk3");
+  await arena.call("get_app_state", { app: form.app });
+  await arena.peer.read(form);
+  await form.close();
+
   const results = [];
   for (const subject of chosen(arena)) results.push(await measure(arena, subject));
 
@@ -81,11 +87,12 @@ export async function reads(arena: Arena) {
         ...sideBySide(ours, theirs),
         "2x, and right": verdict(speedup(ours, theirs) >= 2 && allRight(ours)),
       }));
+      const right = group.every(({ [kind]: [ours] }) => allRight(ours));
       const mean = geometricMean(group.map(({ [kind]: [ours, theirs] }) => speedup(ours, theirs)));
       rows.push({
         Window: "Geometric mean",
         Speed: times(mean),
-        "2x, and right": untuned ? "" : `5x: ${verdict(mean >= 5)}`,
+        "2x, and right": untuned ? "" : `5x: ${verdict(mean >= 5 && right)}`,
       });
       table(untuned ? `${title}, in further apps` : title, method, rows);
     }

@@ -50,8 +50,11 @@ const onPath = (command) =>
  * Runs a command in the checkout, on this terminal, and tells whether it succeeded.
  * @param {string[]} words
  */
-export function succeeds([command = "", ...args], folder = checkout) {
-  const { status, error } = spawnSync(command, args, { cwd: folder, stdio: "inherit" });
+export function succeeds([command = "", ...args], { cwd = checkout, quiet = false } = {}) {
+  const { status, error } = spawnSync(command, args, {
+    cwd,
+    stdio: ["inherit", quiet ? "ignore" : "inherit", "inherit"],
+  });
   if (error) console.error(error.message);
   return status === 0;
 }
@@ -88,10 +91,12 @@ export function installSystemPackages(purpose) {
   const root = process.getuid?.() === 0;
   const commands = manager.install([...new Set(missing.flatMap(lacking))]);
   const byHand = `Run this as root, and try again:\n${commands.map((words) => `  ${words.join(" ")}`).join("\n")}`;
-  console.log(`Installing system packages${root ? "" : " through sudo"}:\n${missing.map(line).join("\n")}\n`);
+  console.log(
+    `Installing system packages${root ? "" : " through sudo"}, which can take a few minutes:\n${missing.map(line).join("\n")}\n`,
+  );
   if (!root && !onPath("sudo")) giveUp(`There is no sudo here. ${byHand}`);
   // One unreachable source fails the refresh, and need not fail the installation.
-  const outcomes = commands.map((words) => succeeds(root ? words : ["sudo", ...words]));
+  const outcomes = commands.map((words) => succeeds(root ? words : ["sudo", ...words], { quiet: true }));
   if (!outcomes.at(-1)) giveUp(`The packages could not be installed. ${byHand}`);
 }
 

@@ -11,7 +11,7 @@ const buildAndRun = (script) =>
 function test() {
   // Arguments choose among vitest's tests.
   const helper =
-    args.length > 0 || succeeds(["/usr/bin/python3", "-m", "pytest", "-q"], join(checkout, "helper-linux"));
+    args.length > 0 || succeeds(["/usr/bin/python3", "-m", "pytest", "-q"], { cwd: join(checkout, "helper-linux") });
   const rest = succeeds([process.execPath, "node_modules/vitest/vitest.mjs", "run", ...args]);
   if (!helper) console.error("The helper's Python tests failed; see above.");
   return helper && rest;
