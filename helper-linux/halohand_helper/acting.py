@@ -91,7 +91,9 @@ class Actor:
             if "target" in args:
                 await self._accessibility.confirm(action.window, args["target"])
             if "clipboard" in args:
-                await stack.enter_async_context(self._hand.own_clipboard(request.client, args["clipboard"]))
+                await stack.enter_async_context(
+                    self._hand.own_clipboard(request.client, args["clipboard"], action.window)
+                )
             if "point" in args:
                 self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
             await self._run(request, action)

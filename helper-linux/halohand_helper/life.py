@@ -36,7 +36,7 @@ async def live(path: str, version: str) -> int:
 
     windows = X11Windows(connection)
     accessibility = Atspi(windows.accessibility_bus)
-    hand = X11Hand(connection, windows, Path(f"{path}.hand"), accessibility.ping)
+    hand = X11Hand(connection, windows, Path(f"{path}.hand"))
     marks = Marks(connection, windows)
     charge = Charge(windows, hand, Watcher(watching, hand.owns), marks)
     cards = Cards(charge.catch_up)

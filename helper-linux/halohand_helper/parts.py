@@ -79,7 +79,7 @@ class Hand(Protocol):
     async def perform(self, action: Action, step: Data) -> None:
         """An input primitive. However it ends, no key or button stays down."""
 
-    def own_clipboard(self, agent: object, use: str) -> AbstractAsyncContextManager[None]:
+    def own_clipboard(self, agent: object, use: str, window: Window) -> AbstractAsyncContextManager[object]:
         """Lends the clipboard to that agent's Copy or Paste."""
 
     def holds_clipboard(self) -> bool:
