@@ -2,11 +2,12 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from Xlib import display, error
+from Xlib import X, Xatom, display, error
 from Xlib.ext import xinput
 
 log = logging.getLogger(__name__)
@@ -17,6 +18,9 @@ Handler = Callable[[Event], None]
 
 # Any window of another client can vanish between two of our requests.
 VANISHED = (error.BadWindow, error.BadDrawable)
+
+# The loop may run a timer a hair early.
+_TIMER_SLACK_S = 0.001
 
 
 class Connection:
@@ -29,6 +33,7 @@ class Connection:
         self._descriptor = self.display.fileno()
         self._handlers: list[Handler] = []
         self._root_mask = 0
+        self._time = X.CurrentTime
         self._pump_due = False
         self._pumping = False
         self._closed = False
@@ -68,6 +73,53 @@ class Connection:
         """Returns once the server has run our requests and the handlers have seen all that happened before now."""
         self.display.sync()
         self.pump()
+
+    async def until(self, condition: Callable[[], object], seconds: float) -> bool:
+        """Waits for a condition that only an event can bring about. False if the time ran out first."""
+        deadline = self._loop.time() + seconds
+        stirred = asyncio.Event()
+        stop = self.subscribe(lambda _: stirred.set())
+        timer = self._loop.call_at(deadline, stirred.set)
+        try:
+            while not condition():
+                if self._loop.time() >= deadline - _TIMER_SLACK_S:
+                    return False
+                stirred.clear()
+                await stirred.wait()
+            return True
+        finally:
+            timer.cancel()
+            stop()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """No other client is served meanwhile, so a round trip on another of our connections would never return."""
+        self.display.grab_server()
+        try:
+            yield
+        finally:
+            self.display.ungrab_server()
+            self.display.sync()
+
+    def hidden_window(self, mask: int = 0) -> Any:
+        return self.root.create_window(-9, -9, 1, 1, 0, 0, X.InputOnly, override_redirect=True, event_mask=mask)
+
+    def time(self) -> int:
+        """The server's clock, which it tells only through events."""
+        self._clock.change_property(Xatom.WM_NAME, Xatom.STRING, 8, b"", X.PropModeAppend)
+        self.catch_up()
+        return self._time
+
+    @cached_property
+    def _clock(self) -> Any:
+        window = self.hidden_window(X.PropertyChangeMask)
+
+        def tick(event: Event) -> None:
+            if event.type == X.PropertyNotify:
+                self._time = event.time
+
+        self.subscribe(tick)
+        return window
 
     def pump(self) -> None:
         self._pump_due = False

@@ -1,0 +1,1 @@
+"""What runs and what is installed: processes and desktop entries."""

@@ -1,0 +1,42 @@
+"""Starts an installed program."""
+
+import asyncio
+import os
+import subprocess
+import threading
+
+from ..failure import Failure
+from ..parts import Data
+from .entries import entries
+
+
+async def launch(args: Data) -> None:
+    await asyncio.to_thread(_start, args["entry"], args.get("file"), args["env"], args["background"])
+
+
+def _start(entry_id: str, file: str | None, env: dict[str, str], background: bool) -> None:
+    # `installed` reads the helper's own folders, so the entry that passed the gates is looked up there too.
+    entry = entries(os.environ).get(entry_id)
+    if entry is None:
+        raise Failure("app_not_found", f"No desktop entry is named {entry_id}.", "none")
+    if file is not None and not (os.path.isabs(file) and os.path.exists(file)):
+        raise Failure("invalid_argument", f"{file} is not the full path of an existing file.", "none")
+    if file is not None and not entry.takes_file:
+        raise Failure("invalid_argument", f"{entry.name} does not open files.", "none")
+    if background:
+        # Toolkits copy this time to their first window, and a user time of zero asks not to be focused.
+        env = {**env, "DESKTOP_STARTUP_ID": f"halohand-{os.urandom(4).hex()}_TIME0"}
+    try:
+        child = subprocess.Popen(
+            entry.command(file),
+            env=env,
+            cwd=entry.keys.get("Path") or env.get("HOME") or "/",
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+    except OSError as cause:
+        raise Failure("activation_failed", f"{entry.name} did not start: {cause}.", "none") from cause
+    # asyncio's own child processes are killed when the loop closes, and this one must outlive the helper.
+    threading.Thread(target=child.wait, daemon=True).start()

@@ -1,0 +1,81 @@
+"""Makes a window believe that it has the focus, while the person and the window manager keep theirs."""
+
+import struct
+from collections.abc import Callable
+
+from Xlib import X
+from Xlib.ext import ge, xinput
+
+from .connection import Connection, Event
+from .requests import focus_event, send_event
+from .seat import PERSONS_KEYBOARD, PERSONS_POINTER, Seat
+from .windows import X11Windows
+
+
+class Attention:
+    def __init__(self, windows: X11Windows, seat: Seat, person_arrived: Callable[[], None]) -> None:
+        self._windows = windows
+        self._seat = seat
+        self._own: Connection = seat.connection
+        self._person_arrived = person_arrived
+        self.window: int | None = None
+        self._borrower: int | None = None
+        self._own.subscribe(self._notice)
+
+    def attend(self, window: int) -> None:
+        requests, pair = self._seat.requests, self._seat.pair
+        if window != self.window:
+            self.leave()
+            self.window = window
+            self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, xinput.FocusInMask)])
+        if self._borrower is None:
+            # The grabs of the app's menus, and its questions about the pointer, now mean the agent's devices.
+            self._borrower = window
+            requests.set_client_pointer(window, pair.pointer)
+        if window not in self._windows.tree.lineage(requests.focus(pair.keyboard) or self._windows.tree.root):
+            requests.set_focus_quietly(pair.keyboard, window)
+        # Chromium takes no notice of a quiet arrival.
+        send_event(self._own, window, focus_event(X.FocusIn, window))
+        self._own.display.sync()
+
+    def take_devices_back(self) -> None:
+        if self._borrower and self._seat.exists:
+            # The window may have closed, and any id of the same client names that client.
+            client = self._windows.tree.client(self._borrower)
+            tops = self._windows.tree.children(self._windows.tree.root)
+            others = (one for one in (*self._windows.managed(), *tops) if self._windows.tree.client(one) == client)
+            self._seat.requests.set_client_pointer(next(others, self._borrower), PERSONS_POINTER)
+        self._borrower = None
+
+    def leave(self) -> None:
+        self.take_devices_back()
+        window, self.window = self.window, None
+        if window is None:
+            return
+        self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, 0)])
+        if self._seat.exists:
+            self._seat.requests.set_focus_quietly(self._seat.pair.keyboard, self._seat.perch)
+        focused = self._windows.focused_window()
+        if focused != window:
+            send_event(self._own, window, focus_event(X.FocusOut, window))
+        if focused and self._windows.tree.client(focused) == self._windows.tree.client(window):
+            self._remind(focused)
+        self._own.display.sync()
+
+    def _remind(self, focused: int) -> None:
+        """An app keeps one focus for all keyboards, and has just lost it. A grab's end gives it the person's again."""
+        self._seat.requests.grab(PERSONS_KEYBOARD, self._own.root.id)
+        self._seat.requests.ungrab(PERSONS_KEYBOARD)
+        send_event(self._own, focused, focus_event(X.FocusIn, focused))
+
+    def _notice(self, event: Event) -> None:
+        if event.type != ge.GenericEventCode or event.evtype != xinput.FocusIn or self.window is None:
+            return
+        mode, detail, window = struct.unpack_from("=8xBB4xI", event.data)
+        if window != self.window or mode not in (X.NotifyNormal, X.NotifyWhileGrabbed) or detail == X.NotifyInferior:
+            return
+        # The server sends no core event when a second keyboard enters a window, and the window manager waits for one.
+        for one in reversed(self._windows.tree.lineage(window)):
+            detail = X.NotifyNonlinear if one == window else X.NotifyNonlinearVirtual
+            send_event(self._own, one, focus_event(X.FocusIn, one, detail), X.FocusChangeMask)
+        self._person_arrived()

@@ -1,0 +1,140 @@
+"""Pastes and copies for agents, and leaves the person's clipboard as it was."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from typing import Any
+
+from Xlib import Xatom
+
+from ..failure import Failure
+from ..parts import Window
+from .connection import Connection
+from .receipt import HUNG_S, received
+from .selection import CONCEALED, Content, Loan, Selection
+from .transfer import Deliveries, Format
+from .windows import X11Windows
+
+log = logging.getLogger(__name__)
+
+# An app may act on a key this long after it has taken it, and ask again this long after an answer.
+_LATE_S = 0.4
+_AGAIN_S = 0.03
+_STOPPED_S = 60.0
+_ATTEMPTS = 3
+
+
+class Clipboard:
+    def __init__(self, connection: Connection, windows: X11Windows) -> None:
+        self._shared = connection
+        self._windows = windows
+        self._own = Connection()
+        self._own.display.xfixes_query_version()
+        self._deliveries = Deliveries(self._own)
+        self.clipboard = Selection(self._own, self._deliveries, "CLIPBOARD")
+        self.primary = Selection(self._own, self._deliveries, "PRIMARY")
+        self._agents: dict[object, Content] = {}
+        self._chores: set[asyncio.Task[None]] = set()
+
+    def text(self, text: str) -> Content:
+        atom, data = self._own.atom, text.encode()
+        content = {atom(name): Format(atom(name), 8, data) for name in ("UTF8_STRING", "text/plain;charset=utf-8")}
+        if text.isascii():
+            content |= {name: Format(name, 8, data) for name in (Xatom.STRING, atom("text/plain"))}
+        return content | {atom(CONCEALED): Format(atom(CONCEALED), 8, b"secret")}
+
+    def of(self, agent: object) -> Content:
+        return self._agents.get(agent, {})
+
+    def forget(self, agent: object) -> None:
+        self._agents.pop(agent, None)
+
+    def is_apps(self, other: int, window: Window) -> bool:
+        return self._windows.owners.of(other)[0] == window.pid
+
+    @asynccontextmanager
+    async def lending(self, selection: Selection, content: Content, window: Window) -> AsyncIterator[Loan]:
+        loan = Loan(content, lambda requestor: self.is_apps(requestor, window))
+        for _ in range(_ATTEMPTS):
+            time = self._own.time()
+            kept = await selection.read()
+            selection.loan = loan
+            if selection.keep(kept, time):
+                break
+        else:
+            selection.loan = None
+            raise Failure("user_active", "the clipboard keeps changing")
+        try:
+            yield loan
+            await self._own.until(lambda: loan.fetches or not selection.is_ours(), _LATE_S)
+            await self._finished(loan, window, HUNG_S)
+        except BaseException:
+            self._start(self._end_late(selection, loan, window))
+            raise
+        selection.end_loan()
+
+    async def require_fetched(self, loans: list[Loan]) -> None:
+        def fetched() -> bool:
+            return any(loan.fetches for loan in loans)
+
+        await self._own.until(lambda: fetched() or not self.clipboard.is_ours(), HUNG_S)
+        if not fetched():
+            if not self.clipboard.is_ours():
+                raise Failure("user_active", "the person copied something during the paste")
+            raise Failure("action_timeout", "the app did not fetch the text")
+
+    @asynccontextmanager
+    async def copying(self, agent: object, window: Window) -> AsyncIterator[None]:
+        persons = await self.clipboard.read()
+        before = self.clipboard.claim
+        try:
+            yield
+        finally:
+            await asyncio.shield(self._start(self._take_copy(agent, window, persons, before)))
+
+    async def close(self) -> None:
+        if self._chores:
+            await asyncio.wait(self._chores, timeout=_LATE_S * 2)
+        for chore in self._chores:
+            chore.cancel()
+        self._own.close()
+
+    async def _take_copy(self, agent: object, window: Window, persons: Content, before: object) -> None:
+        selection = self.clipboard
+        await received(self._shared, self._windows, window.id)
+        await self._own.until(lambda: selection.claim is not before, _LATE_S)
+        claim = selection.claim
+        if claim is before or not self.is_apps(claim.owner, window):
+            return
+        try:
+            self._agents[agent] = await selection.read()
+        except Failure as failure:
+            self.forget(agent)
+            log.warning("the agent's copy was dropped: %s", failure.message)
+        # Some apps claim it twice for one copy.
+        claim = selection.claim
+        if self.is_apps(claim.owner, window) and selection.keep(persons, claim.time) and not persons:
+            selection.end_loan()
+
+    async def _finished(self, loan: Loan, window: Window, seconds: float) -> None:
+        await self._own.until(lambda: not self._deliveries.busy, HUNG_S)
+        await received(self._shared, self._windows, window.id, seconds)
+        for _ in range(_ATTEMPTS):
+            seen = loan.requests
+            if not await self._own.until(lambda seen=seen: loan.requests > seen, _AGAIN_S):  # type: ignore[misc]
+                return
+            await self._own.until(lambda: not self._deliveries.busy, HUNG_S)
+
+    async def _end_late(self, selection: Selection, loan: Loan, window: Window) -> None:
+        """A paste may still wait in the app's queue, and must not get the person's content."""
+        await received(self._shared, self._windows, window.id, _STOPPED_S)
+        await self._own.until(lambda: loan.fetches, _LATE_S)
+        if selection.loan is loan:
+            selection.end_loan()
+
+    def _start(self, chore: Coroutine[Any, Any, None]) -> "asyncio.Task[None]":
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+        return task

@@ -1,0 +1,132 @@
+"""The XInput 2, XKB and XTEST requests that python-xlib lacks, or builds too slowly for typing."""
+
+import struct
+from typing import Any
+
+from Xlib import X
+from Xlib.ext import xinput, xtest
+from Xlib.protocol import rq
+
+from .connection import Connection
+
+# XInput 1's event numbers, which XTEST takes in order to name a device.
+KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, _MOTION = range(1, 6)
+_MORE_EVENTS = 0x80
+_SYNC_DEVICE, _REPLAY_DEVICE = 1, 2
+
+
+class _Packed(rq.Request):  # type: ignore[misc]
+    def __init__(self, connection: Connection, major: int, minor: int, body: bytes) -> None:
+        body += bytes(-len(body) % 4)
+        self._errorhandler = None
+        self._binary = struct.pack("=BBH", major, minor, 1 + len(body) // 4) + body
+        connection.display.display.send_request(self, False)
+
+
+class _Asked(rq.ReplyRequest):  # type: ignore[misc]
+    """Its reply is left as bytes."""
+
+    _request = rq.Struct(rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
+    _reply = rq.Struct(rq.Pad(2), rq.Card16("sequence_number"), rq.Pad(4), rq.Binary("body", pad=0))
+
+
+def ask(connection: Connection, major: int, minor: int, body: bytes = b"", *, wait: bool = True) -> Any:
+    return _Asked(connection.display.display, not wait, major=major, minor=minor, body=body)
+
+
+def send_event(connection: Connection, window: int, event: bytes, mask: int = 0) -> None:
+    """Without a mask it goes to the client that made the window, and to no window manager."""
+    _Packed(connection, 25, 0, struct.pack("=II", window, mask) + event.ljust(32, b"\0"))
+
+
+def input_event(kind: int, detail: int, time: int, root: int, window: int, at: tuple[int, ...], state: int) -> bytes:
+    """`at` is x and y on the screen, then in the window."""
+    return struct.pack("=BBxxIIII4hHB", kind, detail, time, root, window, X.NONE, *at, state, True)
+
+
+def focus_event(kind: int, window: int, detail: int = X.NotifyNonlinear) -> bytes:
+    return struct.pack("=BBxxIB", kind, detail, window, X.NotifyNormal)
+
+
+class DeviceRequests:
+    """Each names its device, so that none can fall through to the person's if ours has gone."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._xinput = connection.xinput
+        self._first_event: int = connection.display.query_extension(xinput.extname).first_event
+        self._xtest: int = connection.display.display.get_extension_major(xtest.extname)
+        self._xkb: int = connection.display.query_extension("XKEYBOARD").major_opcode
+        ask(connection, self._xkb, 0, struct.pack("=HH", 1, 0))
+
+    def devices(self) -> list[Any]:
+        return list(self._connection.display.xinput_query_device(xinput.AllDevices).devices)
+
+    def add_pair(self, name: str) -> None:
+        label = name.encode() + bytes(-len(name) % 4)
+        self._input(43, struct.pack("=B3xHHH??", 1, 1, 2 + len(label) // 4, len(name), True, True) + label)
+
+    def remove_pair(self, pointer: int) -> None:
+        """The server lets go of its keys and buttons."""
+        floating = 2
+        self._input(43, struct.pack("=B3xHHHBxHH", 1, 2, 3, pointer, floating, 0, 0))
+
+    def set_client_pointer(self, window: int, pointer: int) -> None:
+        self._input(44, struct.pack("=IH", window, pointer))
+
+    def client_pointer(self) -> int:
+        return int(struct.unpack_from("=xxH", ask(self._connection, self._xinput, 45, bytes(4)).body)[0])
+
+    def focus(self, keyboard: int) -> int:
+        reply = ask(self._connection, self._xinput, 50, struct.pack("=H", keyboard))
+        return int(struct.unpack_from("=I", reply.body)[0])
+
+    def set_focus_quietly(self, keyboard: int, window: int) -> None:
+        """Moves the focus under a grab for the arrival. Apps follow such a move, and window managers ignore it."""
+        any_modifiers = struct.pack("=I", xinput.AnyModifier)
+        kind = xinput.GrabtypeFocusIn
+        grab = struct.pack("=IIIIHHHBBB?xx", X.CurrentTime, window, X.NONE, 0, keyboard, 1, 0, kind, 1, 1, False)
+        ask(self._connection, self._xinput, 54, grab + any_modifiers, wait=False)
+        # Only XInput 1 can say that the focus must not pass to the parent when the window closes.
+        self._input(21, struct.pack("=IIBB", window, X.CurrentTime, X.RevertToNone, keyboard))
+        self._input(55, struct.pack("=IIHHB3x", window, 0, keyboard, 1, kind) + any_modifiers)
+        self.ungrab(keyboard)
+
+    def grab(self, device: int, window: int, *, freeze: bool = False) -> Any:
+        """`granted` waits for the answer."""
+        body = struct.pack("=IIIHBB?xHI", window, X.CurrentTime, X.NONE, device, not freeze, 1, False, 1, 0b111100)
+        return ask(self._connection, self._xinput, 51, body, wait=False)
+
+    @staticmethod
+    def granted(grab: Any) -> bool:
+        grab.reply()
+        return bool(grab.body[0] == X.GrabSuccess)
+
+    def ungrab(self, device: int) -> None:
+        self._input(52, struct.pack("=IH", X.CurrentTime, device))
+
+    def fake(self, slave: int, kind: int, detail: int) -> None:
+        _Packed(self._connection, self._xtest, 2, struct.pack("=BB29xB", self._first_event + kind, detail, slave))
+
+    def fake_past_grabs(self, master: int, slave: int, kind: int, detail: int, window: int) -> None:
+        """A replayed press skips the passive grabs on the window and its ancestors: shortcuts, and click to focus."""
+        self.grab(master, window, freeze=True)
+        self._allow(master, _SYNC_DEVICE)
+        self.fake(slave, kind, detail)
+        self._allow(master, _REPLAY_DEVICE)
+        self.ungrab(master)
+
+    def fake_motion(self, slave: int, x: int, y: int) -> None:
+        motion = struct.pack("=B30xB", self._first_event + _MOTION, slave | _MORE_EVENTS)
+        valuators = struct.pack("=BB4xBBii16x", self._first_event, slave, 2, 0, x, y)
+        _Packed(self._connection, self._xtest, 2, motion + valuators)
+
+    def lock(self, keyboard: int, modifiers: int, group: int) -> None:
+        body = struct.pack("=HBB?BBBx?h", keyboard, 0xFF, modifiers, True, group, 0xFF, 0, True, 0)
+        _Packed(self._connection, self._xkb, 5, body)
+
+    def _allow(self, device: int, mode: int) -> None:
+        self._input(53, struct.pack("=IHBxII", X.CurrentTime, device, mode, 0, 0))
+
+    def _input(self, minor: int, body: bytes) -> None:
+        _Packed(self._connection, self._xinput, minor, body)

@@ -1,0 +1,117 @@
+"""The agent's own master pointer and keyboard."""
+
+import os
+from typing import NamedTuple
+
+from Xlib import X
+from Xlib.ext import xinput
+
+from ..failure import Failure
+from .connection import Connection
+from .leftovers import DEVICE_NAME, Journal
+from .requests import DeviceRequests
+from .tree import resource_id
+
+# The X server's first pair, which cannot be removed.
+PERSONS_POINTER, PERSONS_KEYBOARD = 2, 3
+
+
+class Pair(NamedTuple):
+    pointer: int
+    keyboard: int
+    # XTEST feeds the masters through these.
+    buttons: int
+    keys: int
+
+
+class Seat:
+    """Core requests on its connection mean the agent's devices, as those on any other mean the person's."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self.connection = Connection()
+        if not all(map(self.connection.display.has_extension, (xinput.extname, "XTEST"))):
+            self.connection.close()
+            raise Failure("unsupported_capability", "the X server lacks the XInput or XTEST extension", "none")
+        self.requests = DeviceRequests(self.connection)
+        self._pair: Pair | None = None
+        # Where both devices rest, so that they are in no app's window and the pointer does not show.
+        self._perch = self.connection.hidden_window()
+        blank = self.connection.root.create_pixmap(1, 1, 1)
+        blank.fill_rectangle(blank.create_gc(foreground=0), 0, 0, 1, 1)
+        self._perch.change_attributes(cursor=blank.create_cursor(blank, (0, 0, 0), (0, 0, 0), 0, 0))
+        self.perch: int = self._perch.id
+
+    @property
+    def exists(self) -> bool:
+        return self._pair is not None
+
+    @property
+    def pair(self) -> Pair:
+        if self._pair is None:
+            raise Failure("unsupported_capability", "the agent's keyboard and pointer have been removed")
+        return self._pair
+
+    def owns(self, device: int) -> bool:
+        return device in (self._pair or ())
+
+    def create(self) -> None:
+        name = f"{DEVICE_NAME} {os.getpid()}"
+        self._journal.note(pair=name)
+        with self.connection.alone():
+            self.requests.add_pair(name)
+            found = {device.name: device.deviceid for device in self.requests.devices()}
+            ids = [found.get(f"{name} {kind}") for kind in ("pointer", "keyboard", "XTEST pointer", "XTEST keyboard")]
+            if not all(ids):
+                raise Failure("unsupported_capability", "the X server made no second keyboard and pointer", "none")
+            self._pair = Pair(*(int(device or 0) for device in ids))
+            self.requests.set_client_pointer(X.NONE, self.pair.pointer)
+            self._perch.map()
+            self.park_pointer()
+            self.requests.set_focus_quietly(self.pair.keyboard, self.perch)
+
+    def remove(self) -> None:
+        if self._pair:
+            self.requests.remove_pair(self._pair.pointer)
+            self._perch.unmap()
+            self.connection.display.sync()
+            self._pair = None
+            self._journal.note(pair=None)
+
+    def is_intact(self) -> bool:
+        """Anyone can remove a device, and the server then gives this connection the person's."""
+        return self._pair is not None and self.requests.client_pointer() == self._pair.pointer
+
+    def forget(self) -> None:
+        self._pair = None
+
+    def park_pointer(self) -> None:
+        """The very corner is left to the person, who can hit it blind."""
+        screen = self.connection.root.get_geometry()
+        self.requests.grab(self.pair.pointer, self.perch)
+        self.requests.fake_motion(self.pair.buttons, screen.width - 2, screen.height - 2)
+        # With several monitors, the pointer stops at the edge of the nearest.
+        place = self.connection.root.query_pointer()
+        self._perch.configure(x=place.root_x, y=place.root_y, stack_mode=X.Above)
+        self.requests.ungrab(self.pair.pointer)
+
+    def under_pointer(self) -> list[int]:
+        """From the root's child down to the innermost window."""
+        found = [self.connection.root.id]
+        while child := resource_id(self.connection.window(found[-1]).query_pointer().child):
+            found.append(child)
+        return found[1:]
+
+    def is_grabbed(self) -> bool:
+        """Tries grabs of our own on the windows that the devices are in already, which no app notices."""
+        pointer, keyboard = self.pair[:2]
+        with self.connection.alone():
+            focus = self.requests.focus(keyboard)
+            places = {
+                pointer: next(reversed(self.under_pointer()), self.connection.root.id),
+                keyboard: focus if focus > X.PointerRoot else self.perch,
+            }
+            grabs = [self.requests.grab(device, window) for device, window in places.items()]
+            for device in places:
+                self.requests.ungrab(device)
+            return not all(self.requests.granted(grab) for grab in grabs)

@@ -1,0 +1,248 @@
+"""The input primitives."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from Xlib import XK, X
+
+from ..failure import Failure
+from ..parts import Action, Data, Window
+from .arrange import Arrangement
+from .clipboard import Clipboard
+from .connection import Connection
+from .input_method import is_composing
+from .keyboard import mask_of
+from .layout import keysym_of
+from .pointer import Point
+from .presence import Presence
+from .receipt import require_received
+from .toolkit import toolkit_of
+from .windows import X11Windows
+
+_BUTTONS = {"left": X.Button1, "middle": X.Button2, "right": X.Button3}
+_WHEEL_UP, _WHEEL_LEFT = 4, 6
+_NOTCH_PIXELS = 60
+_MOST_NOTCHES = 1000
+# No more strokes than this wait in the app's queue, where a stop could not reach them.
+_BURST = 50
+# Chromium takes two presses with one timestamp for the same press.
+_BETWEEN_CLICKS_S = 0.003
+
+
+class Steps:
+    """Those of one action."""
+
+    def __init__(
+        self,
+        connection: Connection,
+        windows: X11Windows,
+        presence: Presence,
+        clipboard: Callable[[], Clipboard],
+        action: Action,
+    ) -> None:
+        self._connection = connection
+        self._windows = windows
+        self._presence = presence
+        self._clipboard = clipboard
+        self._action = action
+        self._window = action.window.id
+        self._toolkit = toolkit_of(action.window.pid, action.window.start)
+        self._typed = 0
+
+    async def perform(self, step: Data) -> None:
+        await self._reach()
+        kind = step["do"]
+        if kind == "attend":
+            async with self._presence.at(self._window):
+                self._sending()
+        elif kind == "move":
+            await self._click(step["to"], None, 1, 0)
+        elif kind == "click":
+            async with self._hiding_primary(step["button"] == "middle"):
+                await self._click(step["at"], _BUTTONS[step["button"]], step["count"], mask_of(step["modifiers"]))
+        elif kind == "wheel":
+            await self._wheel(step["at"], step["dx"], step["dy"])
+        elif kind == "drag":
+            await self._drag(step["from"], step["to"], step["toWindow"])
+        elif kind == "key":
+            await self._key(step["key"], step["modifiers"])
+        elif kind == "type":
+            await self._type(step["text"].replace("\r\n", "\n"))
+        else:
+            await self._paste(step["text"], step["key"], step["modifiers"])
+        await self._taken()
+
+    async def _reach(self) -> None:
+        hints = self._windows.hints
+        if self._action.foreground:
+            if self._windows.focused_window() != self._window or not hints.shown(self._window):
+                await Arrangement(self._connection, self._windows, self._action).focus()
+        elif hints.elsewhere(self._window):
+            raise Failure("window_on_other_space", "the window is on another workspace", "none")
+        elif not hints.shown(self._window):
+            raise Failure("window_not_focused", "the window is minimized", "none")
+
+    def _sending(self) -> None:
+        if self._action.foreground and self._windows.focused_window() != self._window:
+            raise Failure("window_not_focused", "another window took the focus")
+        if not self._windows.hints.shown(self._window) and self._windows.find(self._window):
+            raise Failure("window_not_focused", "the window is no longer on the screen")
+        self._action.sending()
+
+    async def _taken(self) -> None:
+        await require_received(self._connection, self._windows, self._window)
+
+    async def _key(self, key: str, modifiers: Sequence[str]) -> None:
+        if key == "F4" and list(modifiers) == ["alt"]:
+            # The window manager would close the person's window.
+            await Arrangement(self._connection, self._windows, self._action).perform("close", {})
+            return
+        async with self._hiding_primary(self._pastes_primary(key, modifiers)):
+            await self._strokes([keysym_of(key)], mask_of(modifiers))
+
+    async def _type(self, text: str) -> None:
+        keysyms = [keysym_of(character) for character in text]
+        # What the app would not take from a key is pasted.
+        unfit = "[\U00010000-\U0010ffff][^\n\t]*" if self._toolkit.narrow_keys else None
+        if await is_composing(self._connection):
+            unfit = "[^\n\t]+"
+            if not self._toolkit.pastes or self._is_terminal():
+                raise Failure("unsupported_capability", "an input method is active, and would change the text", "none")
+        try:
+            for run in re.finditer(unfit, text) if unfit else ():
+                await self._strokes(keysyms[self._typed : run.start()], 0)
+                await self._paste(run[0], "v", ["ctrl"])
+                self._typed = run.end()
+            await self._strokes(keysyms[self._typed :], 0)
+        except Failure as failure:
+            failure.message += f", after {self._typed} of {len(text)} characters were sent"
+            raise
+
+    async def _strokes(self, keysyms: Sequence[int], modifiers: int) -> None:
+        keymap, keyboard = self._presence.keymap, self._presence.keyboard
+        done = 0
+        while done < len(keysyms):
+            async with self._presence.at(self._window):
+                if not keymap.stroke(keysyms[done]):
+                    await self._taken()
+                    keymap.lend(keysyms[done:], unshifted=bool(modifiers))
+                time = self._presence.seat.connection.time()
+                for keysym in keysyms[done : done + _BURST]:
+                    if not (stroke := keymap.stroke(keysym)):
+                        break
+                    self._sending()
+                    stroke = stroke._replace(modifiers=stroke.modifiers | modifiers)
+                    if self._toolkit.sent_keys:
+                        keyboard.send(stroke, self._window, time)
+                    else:
+                        keyboard.press(stroke, self._window)
+                    done += 1
+                    self._typed += not modifiers
+                    # Enter can close the window, and the gates must see that before the next key.
+                    if keysym == XK.XK_Return:
+                        break
+            await self._taken()
+
+    async def _paste(self, text: str, key: str, modifiers: Sequence[str]) -> None:
+        clipboard = self._clipboard()
+        selections = [clipboard.clipboard, *([clipboard.primary] if self._pastes_primary(key, modifiers) else [])]
+        content = clipboard.text(text)
+        async with AsyncExitStack() as stack:
+            lendings = (clipboard.lending(selection, content, self._action.window) for selection in selections)
+            loans = [await stack.enter_async_context(lending) for lending in lendings]
+            # Some apps enable their Paste only once they have seen what the clipboard holds.
+            await self._taken()
+            if not clipboard.clipboard.is_ours():
+                raise Failure("user_active", "the person copied something during the paste")
+            await self._strokes([keysym_of(key)], mask_of(modifiers))
+            await clipboard.require_fetched(loans)
+
+    def _pastes_primary(self, key: str, modifiers: Sequence[str]) -> bool:
+        return key == "Insert" and list(modifiers) == ["shift"] and (not self._toolkit.pastes or self._is_terminal())
+
+    def _is_terminal(self) -> bool:
+        process = next(one for one in self._windows.listing()["processes"] if one["pid"] == self._action.window.pid)
+        return "TerminalEmulator" in process["categories"]
+
+    @asynccontextmanager
+    async def _hiding_primary(self, pastes: bool) -> AsyncIterator[None]:
+        """What the person has selected in another app is not the agent's to paste."""
+        async with AsyncExitStack() as stack:
+            if pastes:
+                clipboard, window = self._clipboard(), self._action.window
+                owner = clipboard.primary.owner()
+                if owner and not clipboard.is_apps(owner, window):
+                    await stack.enter_async_context(clipboard.lending(clipboard.primary, {}, window))
+            yield
+
+    async def _click(self, point: Data, button: int | None, count: int, modifiers: int) -> None:
+        pointer = self._presence.pointer
+        async with self._presence.at(self._window, hovering=button is None):
+            at = _on_screen(self._action.window, point)
+            sent = self._toolkit.sent_clicks and not pointer.on_screen(at)
+            if not sent:
+                self._aim(at)
+            for index in range(count):
+                await asyncio.sleep(_BETWEEN_CLICKS_S if index else 0)
+                self._sending()
+                if sent:
+                    pointer.send_click(self._window, at, button, modifiers)
+                elif button:
+                    with self._presence.keyboard.holding(modifiers, self._window):
+                        pointer.click(button)
+
+    async def _wheel(self, point: Data, dx: int, dy: int) -> None:
+        for first, pixels in ((_WHEEL_UP, dy), (_WHEEL_LEFT, dx)):
+            notches = min(max(1, round(abs(pixels) / _NOTCH_PIXELS)), _MOST_NOTCHES) if pixels else 0
+            for done in range(0, notches, _BURST):
+                async with self._presence.at(self._window):
+                    self._aim(_on_screen(self._action.window, point))
+                    for _ in range(min(_BURST, notches - done)):
+                        self._sending()
+                        self._presence.pointer.click(first + (pixels > 0))
+                await self._taken()
+
+    async def _drag(self, start: Data, end: Data, to_window: int) -> None:
+        pointer = self._presence.pointer
+        other = self._windows.find(to_window)
+        if other is None or not other.shown:
+            raise Failure("window_not_found", "the window where the drag ends is not on the screen", "none")
+        to = _on_screen(other, end)
+
+        def check() -> None:
+            # The dragging app looks for the window under the pointer itself, and sees no hole.
+            _, covers = pointer.covering(to_window, to)
+            if set(covers) - set(self._windows.unmanaged()) or set(covers) & before or not pointer.on_screen(to):
+                raise Failure("window_not_focused", "another window covers the point where the drag ends")
+
+        def before_each() -> None:
+            self._connection.catch_up()
+            check()
+            self._sending()
+
+        async def taken() -> None:
+            await self._taken()
+            await require_received(self._connection, self._windows, to_window)
+
+        # What opens from here on is the picture of the thing being dragged.
+        before = set(self._windows.unmanaged())
+        if self._action.foreground and to_window == self._window and pointer.covering(to_window, to)[1]:
+            await Arrangement(self._connection, self._windows, self._action).focus()
+        check()
+        async with self._presence.at(self._window):
+            self._aim(_on_screen(self._action.window, start))
+            self._sending()
+            await pointer.drag(to, before_each, taken)
+
+    def _aim(self, at: Point) -> None:
+        """A point that cannot be reached is refused before anything counts as sent."""
+        pointer = self._presence.pointer
+        pointer.require_reachable(self._window, at)
+        self._sending()
+        pointer.move(self._window, at)
+
+
+def _on_screen(window: Window, point: Data) -> Point:
+    return window.bounds.x + point["x"], window.bounds.y + point["y"]
