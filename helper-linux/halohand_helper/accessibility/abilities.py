@@ -46,7 +46,7 @@ def _protocol_names(toolkit: Toolkit, target: Target, native: str) -> list[str]:
         return ["activate"] if role in ("cell", "listitem", "row") else ["press"] if role in ("button", "img") else []
     if native in _STEPS:
         return [native]
-    if native not in _CLICKS or role in FIELDS or role == "option" or _opens_popup(toolkit, target):
+    if native not in _CLICKS or role in FIELDS | RANGES or role == "option" or _opens_popup(toolkit, target):
         return []
     if toolkit is Toolkit.QT and native == "toggle":
         # It does not send what a click sends, and on a cell it only flips the selection.
@@ -77,14 +77,15 @@ def abilities(scene: Scene, target: Target, interfaces: list[str] | None, native
     toolkit, node = scene.toolkit, target.node
     found = []
     if is_enabled(node.state):
-        if toolkit is Toolkit.QT and "setfocus" in natives:
+        in_sheet = target.address.part == "cell"
+        if in_sheet or (toolkit is Toolkit.QT and "setfocus" in natives):
             found.append("focus")
         if not toolkit.web and (node.role in FIELDS or node.role in ("paragraph", "heading")):
             if calls.offers(interfaces, "EditableText") and is_editable(toolkit, node.role, node.state):
                 found += ("setText", "insertText")
             if calls.offers(interfaces, "Text"):
                 found.append("selectText")
-        if calls.offers(interfaces, "Value") and node.role in RANGES - {"progressbar"}:
+        if calls.offers(interfaces, "Value") and (in_sheet or node.role in RANGES - {"progressbar"}):
             found.append("setNumber")
         if _selectable(toolkit, target):
             found.append("select")

@@ -1,12 +1,15 @@
 """One app on the accessibility bus, and the quickest way to it."""
 
 import asyncio
+from collections import OrderedDict
 from collections.abc import Callable
 
 from . import calls
 from .connection import Connection
 from .toolkits import Toolkit, identify
 from .wire import Call
+
+_PARENTS_KEPT = 8000
 
 
 class App:
@@ -16,8 +19,11 @@ class App:
         self.toolkit = Toolkit.GTK3
         # The paths of the fields that have ever hidden their text, oldest first.
         self.passwords: dict[str, None] = {}
-        # Where the focus was last seen, with the window: the first place to look, never an answer.
+        # Each object's parent as last seen, oldest first.
+        self.parents: OrderedDict[str, str] = OrderedDict()
+        # Where the focus was last seen, with the window, and in a sheet: the first places to look, never an answer.
         self.last_focus: tuple[int, str] | None = None
+        self.last_cell = (0, 0)
         # Whether fetching all its objects at once has paid so far, and whether its browser engine has been woken.
         self.bulk_pays = True
         self.woken = False
@@ -36,6 +42,12 @@ class App:
     def survives_dialogs(self) -> bool:
         """Whether the app stays readable when something that `send` sent opens a modal dialog."""
         return bool(self._direct) or not self.toolkit.gtk3_widgets
+
+    def note_parent(self, path: str, parent: str) -> None:
+        self.parents[path] = parent
+        self.parents.move_to_end(path)
+        if len(self.parents) > _PARENTS_KEPT:
+            self.parents.popitem(last=False)
 
     async def link(self) -> Connection:
         """The connection for reading. Callers share the introduction, so that a hung app fails them all at once."""

@@ -8,7 +8,6 @@ from ..parts import Action, Data, Window
 from . import calls, contents
 from .app import App
 from .branch import flatten
-from .bulk import Bulk
 from .bus import Bus
 from .connection import Departed
 from .detail import detail, element_of
@@ -18,14 +17,10 @@ from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
-from .place import REACH, top_place
+from .reading import read_under, read_window
 from .scene import Scene
 from .target import Target, cell_target, locate
-from .toolkits import Toolkit
 from .waking import wake
-from .walk import Walk
-
-_EVERY_LEVEL = 1 << 30
 
 
 class Atspi:
@@ -45,30 +40,10 @@ class Atspi:
 
     async def read(self, window: Window, args: Data) -> Data:
         if "root" in args:
-            scene, target = await self._locate(window, args["root"])
-            if target.address.part in ("cell", "run"):
-                return {"elements": [await element_of(scene, target, args["valueLength"], False)], "truncated": False}
-            places = [target.place]
-        elif found := await self._scene(window):
-            scene, target = found, None
-            places = [top_place(scene, top) for top in (scene.frame, *scene.popups)]
-            if scene.toolkit is Toolkit.GTK4 and scene.app.bulk_pays:
-                scene.bulk = Bulk()
-                await scene.bulk.load(scene.link)
+            roots = await read_under(*await self._locate(window, args["root"]), args)
         else:
-            return {"elements": [], "truncated": False}
-        walk = Walk(scene, REACH[args["reach"]], args["valueLength"], args["maxElements"])
-        depth = args.get("depth", _EVERY_LEVEL)
-        if target and target.address.part == "row" and target.grid and target.position:
-            columns = range(min(target.grid.columns, args["maxElements"]))
-            row = await walk.row(
-                target.grid, target.position[0], columns, depth + 1, max(walk.reach, target.place.sight)
-            )
-            roots = [row] if row else []
-        else:
-            roots = [await walk.visit(place, depth) for place in places]
-        if scene.bulk and "depth" not in args:
-            scene.app.bulk_pays = scene.bulk.size < 1000 + 6 * (args["maxElements"] - walk.room)
+            scene = await self._scene(window)
+            roots = await read_window(scene, args) if scene else []
         elements, truncated = flatten(roots, args["maxElements"])
         return {"elements": elements, "truncated": truncated}
 

@@ -1,12 +1,20 @@
 """The tree of elements while it is being read."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import Coroutine, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from ..parts import Data
+from .place import Sight
 from .vocabulary import CONTROLS
 
+T = TypeVar("T")
+
+UNLIMITED = 1 << 30
+LONGEST_NAME = 4000
 _WORDLESS = frozenset({"img", "scrollbar", "separator"})
+_USABLE = CONTROLS | {"menu", "list", "listbox"}
 
 
 @dataclass(slots=True)
@@ -15,6 +23,10 @@ class Branch:
     children: list["Branch"] = field(default_factory=list)
     # The limit on elements was reached before its children were all read.
     cut: bool = False
+
+    @property
+    def role(self) -> str:
+        return str(self.element["role"])
 
     def descendants(self) -> Iterator["Branch"]:
         """In document order."""
@@ -28,16 +40,31 @@ class Branch:
         return state in self.element.get("states", ())
 
     def words(self) -> str:
-        """What is written inside it."""
-        parts = []
-        for child in self.children:
-            element = child.element
-            if element["role"] not in _WORDLESS:
-                parts.append(element.get("value") or element.get("name") or child.words())
-        return " ".join(filter(None, parts))
+        """All that is written inside it."""
+        spoken = (child for child in self.children if child.role not in _WORDLESS)
+        return " ".join(
+            filter(None, (each.element.get("value") or each.element.get("name") or each.words() for each in spoken))
+        )
 
-    def holds_controls(self) -> bool:
-        return any(branch.element["role"] in CONTROLS for branch in self.descendants())
+    def label(self) -> str:
+        """What is written inside it, outside any control or popup."""
+        spoken = (child for child in self.children if child.role not in _WORDLESS and child.role not in _USABLE)
+        return " ".join(filter(None, (each.element.get("name") or each.label() for each in spoken)))
+
+    def usable(self) -> bool:
+        """Whether it is more than a part of its parent's face."""
+        icon = self.role == "img" and "name" in self.element
+        return icon or self.role in _USABLE or any(child.usable() for child in self.children)
+
+
+def within(branches: list[Branch], reach: Sight) -> list[Branch]:
+    """Takes out what was read from further away than asked."""
+    if reach is not Sight.SHOWN:
+        return branches
+    kept = [branch for branch in branches if not branch.has("offscreen")]
+    for branch in kept:
+        branch.children = within(branch.children, reach)
+    return kept
 
 
 def flatten(roots: list[Branch], most: int) -> tuple[list[Data], bool]:
@@ -60,3 +87,15 @@ def flatten(roots: list[Branch], most: int) -> tuple[list[Data], bool]:
         pending += ((child, len(elements)) for child in reversed(branch.children))
         elements.append(element)
     return elements, truncated
+
+
+async def side_by_side(jobs: list[Coroutine[Any, Any, T]]) -> list[T]:
+    if len(jobs) <= 1:
+        return [await job for job in jobs]
+    tasks = list(map(asyncio.create_task, jobs))
+    try:
+        return await asyncio.gather(*tasks)
+    except BaseException:
+        for task in tasks:
+            task.cancel()
+        raise

@@ -21,7 +21,8 @@ _ITEMS_PER_TURN = 400
 class Bulk:
     def __init__(self) -> None:
         self.size = 0
-        self.used = 0
+        # Parents of two objects with one index, as a stack is of its pages and their widgets.
+        self._muddled: set[str] = set()
         self._children: dict[str, dict[int, Node]] = {}
 
     async def load(self, link: Connection) -> None:
@@ -53,7 +54,9 @@ class Bulk:
             state = low | high << 32
             word_for_role = role_of(Toolkit.GTK4, role, state)
             node = Node(string(own), role, state, string(name), count, word_for_role, None, string(description))
-            self._children.setdefault(string(parent), {})[index] = node
+            siblings = self._children.setdefault(string(parent), {})
+            if siblings.setdefault(index, node) is not node:
+                self._muddled.add(string(parent))
             self.size += 1
             if self.size % _ITEMS_PER_TURN == 0:
                 await asyncio.sleep(0)
@@ -61,7 +64,6 @@ class Bulk:
     def children(self, parent: Node) -> list[Node] | None:
         """None unless every one of them is here."""
         known = self._children.get(parent.path, {})
-        if not all(index in known for index in range(parent.count)):
+        if parent.path in self._muddled or not all(index in known for index in range(parent.count)):
             return None
-        self.used += parent.count
         return [known[index] for index in range(parent.count)]

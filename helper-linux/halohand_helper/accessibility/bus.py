@@ -41,7 +41,7 @@ class Bus:
             raise Failure("accessibility_error", f"The accessibility bus cannot be reached: {error}.") from error
 
     async def apps(self, pid: int) -> list[App]:
-        """One process can be on the bus more than once, with a toolkit each. No app is asked, so none can stall this."""
+        """One process can be on the bus more than once, once per toolkit. No app is asked, so none can stall this."""
         registry = await self.registry()
         names = [name for name, _ in await registry.one(calls.ROOT, calls.CHILDREN) or ()]
         new = [name for name in names if name not in self._apps]

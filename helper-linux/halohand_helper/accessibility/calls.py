@@ -44,6 +44,10 @@ def action_name(index: int) -> Call:
     return method("Action.GetName", "i", index)
 
 
+def do_action(index: int) -> Call:
+    return method("Action.DoAction", "i", index)
+
+
 def set_number(value: float) -> Call:
     return call(PROPERTIES, "Set", "ssv", PREFIX + "Value", "CurrentValue", ("d", value))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ..failure import Failure
 from ..parts import Data
 from . import calls
-from .branch import Branch
+from .branch import LONGEST_NAME, Branch, side_by_side
 from .fields import unpadded, whole_text
 from .grid import Grid
 from .native import FLOWS_FROM, FLOWS_TO, Role
@@ -18,7 +18,7 @@ from .siblings import GROUP
 from .target import Target
 from .toolkits import Toolkit
 from .vocabulary import CHECKS, FIELDS
-from .walk import Walk, side_by_side
+from .walk import Walk
 
 Block = tuple[str, str]
 
@@ -85,9 +85,9 @@ async def text(scene: Scene, target: Target, limit: int) -> Data:
         return limited(iter([(handle, plain(whole))]), limit)
     if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:
         return limited(iter(await _paragraphs(scene, target, limit)), limit)
-    walk = Walk(scene, max(Sight.OFFSCREEN, target.place.sight), limit + 1, min(_MOST_ELEMENTS, limit + 1000))
+    walk = Walk(scene, limit + 1, min(_MOST_ELEMENTS, limit + 1000))
     walk.whole_tables = True
-    return limited(blocks_of(await walk.visit(target.place)), limit)
+    return limited(blocks_of(await walk.visit(target.place, max(Sight.OFFSCREEN, target.place.sight))), limit)
 
 
 async def _paragraphs(scene: Scene, document: Target, limit: int) -> list[Block]:
@@ -127,11 +127,11 @@ async def rows(grid: Grid, args: Data) -> Data:
 
 async def _cell_texts(grid: Grid, cells: list[tuple[int, int]]) -> list[str]:
     scene = grid.scene
-    walk = Walk(scene, Sight.HIDDEN, 4000)
+    walk = Walk(scene, LONGEST_NAME)
 
     async def read(path: str) -> str:
         """For a cell that is more than its name."""
-        branch = await walk.visit(enter(scene, grid.place, await scene.node(path)))
+        branch = await walk.visit(enter(scene, grid.place, await scene.node(path)), Sight.HIDDEN)
         checks = [each for each in (branch, *branch.descendants()) if each.element["role"] in CHECKS]
         name = branch.element.get("name") or branch.words()
         return name or (str(checks[0].has("checked")).lower() if checks else "")

@@ -47,7 +47,7 @@ def outline(scene: Scene, place: Place) -> Data:
         element["name"] = name
     states = states_of(scene.toolkit, node.role, node.state)
     if place.sight is not Sight.SHOWN:
-        states.append("offscreen" if place.sight is Sight.OFFSCREEN else "hidden")
+        states.append(place.sight.name.lower())
     if states:
         element["states"] = states
     return element
@@ -68,6 +68,10 @@ async def describe(scene: Scene, place: Place, value_length: int, in_full: bool 
             element["value"] = number(value)
     elif node.role == "combobox":
         element.update(await _choice(scene, node, element, value_length, in_full))
+    elif node.role == "text" and scene.toolkit is Toolkit.OFFICE and not node.name:
+        # The fields of its status bar have text and no name.
+        if text := tidy(await scene.link.one(node.path, calls.ALL_TEXT) or ""):
+            element["name"] = text
     if "name" not in element and node.role not in NAMED_BY_CONTENT:
         await borrow_name(scene, node, element)
     return element

@@ -34,7 +34,7 @@ async def element_of(scene: Scene, target: Target, value_length: int, in_full: b
     """As a read gives it, but without its children."""
     place, part = target.place, target.address.part
     reach = max(place.sight, Sight.OFFSCREEN)
-    branch = await Walk(scene, reach, value_length).visit(place, 1 if part == "run" else 0, in_full=in_full)
+    branch = await Walk(scene, value_length).visit(place, reach, 1 if part == "run" else 0, in_full)
     element = branch.element
     if part == "run":
         handle = scene.handles.of(place.node.path, part, *target.address.numbers)
@@ -67,7 +67,8 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
         element["bounds"] = bounds._asdict()
     elif place.sight is Sight.OFFSCREEN and place.box and place.view.height:
         (x, y), (dx, dy) = middle(place.view), way_to(place.box, place.view)
-        element["beyond"] = {"at": {"x": x, "y": y}, "dx": dx, "dy": dy}
+        if dx or dy:
+            element["beyond"] = {"at": {"x": x, "y": y}, "dx": dx, "dy": dy}
     if node.role in RANGES and calls.offers(interfaces, "Value"):
         low, high = await link.ask(node.path, calls.MINIMUM, calls.MAXIMUM)
         if low is not None and high is not None and low < high:

@@ -43,16 +43,16 @@ async def find_focus(scene: Scene) -> Target | None:
 
 
 async def _search(scene: Scene, reach: Sight) -> Target | None:
-    walk = Walk(scene, reach, 0, 5000)
-    walk.sheet_cells = False
-    roots = Branch({}, [await walk.visit(top_place(scene, top)) for top in (scene.frame, *scene.popups)])
+    walk = Walk(scene, 0, 5000)
+    walk.cells = False
+    roots = Branch({}, [await walk.visit(top_place(scene, top), reach) for top in (scene.frame, *scene.popups)])
     element = likeliest([branch.element for branch in roots.descendants() if branch.has("focused")])
     return await locate(scene, element["handle"]) if element else None
 
 
 async def _out_of_view(scene: Scene) -> Target | None:
     if not scene.toolkit.web:
-        return await _search(scene, Sight.OFFSCREEN)
+        return await _search(scene, Sight.OFFSCREEN) if scene.frame.state & State.ACTIVE else None
     # The browser looks through a page far quicker than it can be walked. A sheet would never come to its end.
     paths = calls.paths(await scene.link.one(scene.frame.path, _FIND_FOCUSED))
     return await in_table(scene, Address(paths[-1]), await place_of(scene, paths[-1])) if paths else None

@@ -61,7 +61,7 @@ class Projection(NamedTuple):
 
 
 def fit(extents: Extents, outlines: list[Rect], positioned: bool) -> tuple[float, Projection]:
-    """How far, in pixels, the extents are from being one of the outlines, and the projection onto the screen if they are.
+    """How many pixels the extents are from being one of the outlines, and the projection onto the screen if so.
 
     Toolkits differ in whether a frame's extents take in decorations and shadows, and none tells its scale.
     """

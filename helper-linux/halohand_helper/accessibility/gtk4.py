@@ -1,9 +1,13 @@
-"""What GTK 4 leaves for a client to work out: which widgets are really there, and what they are called."""
+"""What GTK 4 leaves for a client to work out: which widgets are really there, and what they are called.
+
+It has no state for showing, and a widget that has gone out of sight keeps its last extents. Such a widget gives itself
+away by having nothing at any point.
+"""
 
 import re
 
 from . import calls
-from .geometry import holds, middle, mostly_within
+from .geometry import middle, mostly_within, overlap
 from .native import Role, State
 from .node import Node
 from .place import Place, Sight, enter
@@ -14,9 +18,9 @@ from .vocabulary import CONTROLS, is_enabled
 _LIBRARY_CLASS = re.compile(r"(Gtk|Adw|Panel)[A-Z]\w+")
 _ANY_CLASS = re.compile(r"([A-Z][a-z]+){2,}")
 _STOCK_NAMES = {"tab": "Tab", "tablist": "Tab list"}
-_CONTAINERS = frozenset({"generic", "group", "scrollarea", "list", "table", "tree", "menu", "scrollbar", "tablist"})
-_LARGEST_PILE = 32
 _DECORATIONS = frozenset({"GtkBuiltinIcon", "GtkGizmo", "GtkPanedHandle"})
+_LARGEST_PILE = 32
+_DEEPEST_ROW = 24
 
 
 def given_name(role: str, name: str) -> str:
@@ -32,52 +36,81 @@ def given_name(role: str, name: str) -> str:
     return half if role == "button" and name == f"{half} {half}" else name
 
 
-async def places(scene: Scene, parent: Place, nodes: list[Node]) -> list[Place]:
-    """The places of these siblings. Only those that could be out of sight are measured."""
-    nodes = [node for node in nodes if node.count or node.name not in _DECORATIONS]
-    whole = parent.node.role != "list" and (not parent.box or holds(parent.view, parent.box))
-    pages = [node for node in nodes if is_page(node)]
-    if pages:
-        contents = {page.path: await scene.children(page) for page in pages}
-        nodes = [each for node in nodes for each in contents.get(node.path, [node])]
-    doubtful = [node for node in nodes if pages or not whole or node.role in _CONTAINERS or parent.node.name]
-    await scene.measure(doubtful)
-    found = [enter(scene, parent, node) for node in nodes]
-    if may_be_covered(parent, bool(pages)):
-        await _hide_covered(scene, [place for place in found if place.sight is Sight.SHOWN and place.box], bool(pages))
-    return found
-
-
-def may_be_covered(parent: Place, paged: bool) -> bool:
-    """Stacks put their children on top of each other, and so may any container with no role."""
-    return 1 < parent.node.count <= _LARGEST_PILE and (paged or parent.node.native_role == Role.FILLER)
+def wraps_button(node: Node) -> bool:
+    """A menu button is a button around the one that can be pressed."""
+    return node.role == "button" and node.count > 0 and not node.state & State.FOCUSABLE
 
 
 def is_page(node: Node) -> bool:
-    """A stack's page is no widget. It is the only panel with a name, and it stands around exactly one."""
-    return node.native_role == Role.PANEL and bool(node.name) and node.count == 1 and node.extents is None
+    """A stack's page, which is no widget and stands around exactly one. Some calls show it and others skip it."""
+    return node.native_role == Role.PANEL and node.count == 1 and node.extents is None
 
 
-async def _hide_covered(scene: Scene, siblings: list[Place], paged: bool) -> None:
-    """A page that has gone to the back keeps its last size. It gives itself away by having nothing at any point."""
+async def places(scene: Scene, parent: Place, nodes: list[Node]) -> list[Place]:
+    nodes = [node for node in nodes if node.count or node.name not in _DECORATIONS]
+    await scene.measure(nodes)
+    if any(map(is_page, nodes)):
+        nodes = [each for node in nodes for each in (await scene.children(node, True) if is_page(node) else [node])]
+    found = [enter(scene, parent, node) for node in nodes]
+    # An overlay's children lie on each other by design, and need not take clicks.
+    if 1 < len(found) <= _LARGEST_PILE and parent.node.name != "GtkOverlay" and not is_rows(parent):
+        await _hide_covered(scene, [place for place in found if place.sight is Sight.SHOWN])
+    return found
+
+
+async def answers_pointing(scene: Scene, place: Place) -> bool:
+    if not place.box:
+        return False
+    point = scene.at_point(*place.projection.back(*middle(place.box)))
+    return calls.path_of(await scene.link.one(place.node.path, point)) is not None
+
+
+async def _hide_covered(scene: Scene, siblings: list[Place]) -> None:
+    boxes = [place.box for place in siblings if place.box]
     piled = [
-        (place, place.box)
+        place
         for place in siblings
-        if place.box
-        and (paged or place.node.count)
-        and is_enabled(place.node.state)
-        and any(other is not place and other.box and mostly_within(place.box, other.box) for other in siblings)
+        if (box := place.box) and is_enabled(place.node.state) and sum(mostly_within(box, other) for other in boxes) > 1
     ]
-    asked = [
-        scene.link.ask(place.node.path, scene.at_point(*place.projection.back(*middle(box)))) for place, box in piled
-    ]
-    hits = [calls.path_of((await reply)[0]) for reply in asked]
+    hits = [await answers_pointing(scene, place) for place in piled]
     if any(hits):
-        for (place, _), hit in zip(piled, hits, strict=True):
+        for place, hit in zip(piled, hits, strict=True):
             if not hit:
                 place.sight = Sight.HIDDEN
 
 
-def wraps_button(node: Node) -> bool:
-    """A menu button is a button around the one that can be pressed."""
-    return node.role == "button" and node.count > 0 and not node.state & State.FOCUSABLE
+def is_rows(place: Place) -> bool:
+    return place.node.role in ("list", "listbox", "table", "tree") and place.scrolled and place.node.count > 1
+
+
+async def rows_in_view(scene: Scene, rows: Place) -> range | None:
+    """The indexes from the row at the list's top to the one at its bottom."""
+    area = overlap(rows.box, rows.view) if rows.box else None
+    if not area:
+        return None
+    first = await _row_at(scene, rows, area.x + min(12, area.width // 2), area.y, 1)
+    last = await _row_at(scene, rows, area.x + area.width - min(24, area.width // 2), area.y + area.height - 1, -1)
+    if first is None:
+        return None
+    return range(first, rows.node.count if last is None else last + 1)
+
+
+async def _row_at(scene: Scene, rows: Place, x: int, y: int, inwards: int) -> int | None:
+    for step in (1, 6, 14, 30):
+        path = calls.path_of(
+            await scene.link.one(rows.node.path, scene.at_point(*rows.projection.back(x, y + step * inwards)))
+        )
+        for _ in range(_DEEPEST_ROW):
+            if not path or path == rows.node.path:
+                break
+            parent, index = await scene.link.ask(path, calls.PARENT, calls.INDEX)
+            path = calls.path_of(parent)
+            if path == rows.node.path:
+                return int(index)
+    return None
+
+
+def put_away(place: Place) -> None:
+    """For a row outside `rows_in_view`, whose extents cannot be trusted if they say otherwise."""
+    if place.sight is Sight.SHOWN:
+        place.sight, place.box = Sight.OFFSCREEN, None

@@ -28,8 +28,8 @@ def names_its_choice(toolkit: Toolkit, node: Node) -> bool:
 def own_name(toolkit: Toolkit, node: Node) -> str:
     if toolkit is Toolkit.GTK4:
         return tidy(gtk4.given_name(node.role, node.name))
-    if toolkit is Toolkit.QT and node.role == "tablist":
-        # It goes by the name of the tab in front.
+    if (toolkit is Toolkit.QT and node.role == "tablist") or (toolkit.web and node.role == "row"):
+        # These only repeat the tab in front, and their cells.
         return ""
     return tidy(without_masks(node.name) if toolkit.web else node.name)
 

@@ -21,10 +21,6 @@ _CLEAR_SELECTION = calls.method("Selection.ClearSelection")
 _SELECTED_ROWS = calls.method("Table.GetSelectedRows")
 
 
-def _do(index: int) -> Call:
-    return calls.method("Action.DoAction", "i", index)
-
-
 def _select_child(index: int) -> Call:
     return calls.method("Selection.SelectChild", "i", index)
 
@@ -40,15 +36,15 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         index = actions(scene, target, natives).get(step["action"])
         if index is None:
             raise Failure("action_not_supported", "The element does not list that action.")
-        await scene.app.send(action.sending, node.path, _do(index))
+        await scene.app.send(action.sending, node.path, calls.do_action(index))
         if step["action"] == "press" and (delay := press_ms(scene.toolkit, node.role)):
             # A second press during the animation would be lost. Qt's coarse timers can be a twentieth late.
             await asyncio.sleep(delay * 1.06 / 1000)
     elif kind not in abilities(scene, target, interfaces, natives):
         code = "value_not_settable" if kind in ("setText", "insertText", "setNumber") else "action_not_supported"
         raise Failure(code, f"The element does not have the ability {kind}.")
-    elif kind == "focus":
-        await scene.app.send(action.sending, node.path, _do(natives.index("setfocus")))
+    elif kind == "focus" and scene.toolkit is Toolkit.QT:
+        await scene.app.send(action.sending, node.path, calls.do_action(natives.index("setfocus")))
     elif kind == "setText":
         await set_text(scene, action, node, step["text"])
     elif kind == "insertText":
@@ -57,7 +53,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         await select_text(scene, action, node, step["start"], step["end"])
     elif kind == "setNumber":
         await scene.app.send(action.sending, node.path, calls.set_number(float(step["value"])))
-    elif kind == "select":
+    elif kind in ("select", "focus"):
         await _select(scene, action, target)
     else:
         await reveal(scene, action, target, step["handle"])
@@ -66,7 +62,11 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
 async def _select(scene: Scene, action: Action, target: Target) -> None:
     place, node, grid, link = target.place, target.node, target.grid, scene.link
     if grid and target.position and grid.sheet:
+        # A marked range would stay marked, and take the keys. Here, focusing a cell leaves the window where it is.
+        if await link.one(grid.path, calls.get("Selection.NSelectedChildren")):
+            await scene.app.send(action.sending, grid.path, _CLEAR_SELECTION)
         await scene.app.send(action.sending, node.path, calls.method("Component.GrabFocus"))
+        scene.app.last_cell = target.position
     elif grid and target.position and grid.on_demand:
         row = target.position[0]
         others = [each for each in await link.one(grid.path, _SELECTED_ROWS) or () if each != row]
@@ -78,9 +78,9 @@ async def _select(scene: Scene, action: Action, target: Target) -> None:
         await scene.app.send(action.sending, grid.path, *changes)
         if scene.toolkit is Toolkit.QT and not state_bits(await link.one(node.path, calls.STATE)) & State.SELECTED:
             # A view that selects single cells refuses a row.
-            await scene.app.send(action.sending, node.path, _do(0))
+            await scene.app.send(action.sending, node.path, calls.do_action(0))
     elif scene.toolkit.web or scene.toolkit is Toolkit.QT:
-        await scene.app.send(action.sending, node.path, _do(0))
+        await scene.app.send(action.sending, node.path, calls.do_action(0))
     elif owner := place.nearest("combobox") if place.in_combo and scene.toolkit.gtk3_widgets else place.parent:
         index = await link.one(node.path, calls.INDEX) or 0
         several = owner.node.state & State.MULTISELECTABLE

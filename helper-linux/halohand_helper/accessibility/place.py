@@ -94,6 +94,7 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
 
 def enter(scene: Scene, parent: Place, node: Node) -> Place:
     toolkit, projection, view = scene.toolkit, parent.projection, parent.inner
+    scene.app.note_parent(node.path, parent.node.path)
     box = projection.rect(node.extents)
     if toolkit is Toolkit.OFFICE and box and parent.box and box[2:] == parent.box[2:]:
         # LibreOffice's own objects leave the menu bar out of their positions, and the GTK widgets among them do not.

@@ -1,10 +1,11 @@
 """Scrolls an element into view. Only browsers do that on request; elsewhere the scroll bars around it are moved."""
 
 import asyncio
+from itertools import pairwise
 
 from ..failure import Failure
 from ..parts import Action
-from . import calls
+from . import calls, gtk4
 from .geometry import way_to
 from .native import State
 from .node import Node
@@ -15,6 +16,7 @@ from .toolkits import Toolkit
 
 _ANYWHERE = 6
 _ATTEMPTS = 8
+_MOST_PAGES = 200
 # GTK lays out and browsers report on their next frame.
 _FRAME = 0.02
 
@@ -46,38 +48,52 @@ async def _scroll_towards(scene: Scene, action: Action, target: Target) -> bool:
             continue
         if not (bars := await _scroll_bars(scene, around)):
             continue
-        moved = False
-        for upright, bar in bars.items():
-            now, low, high = await scene.link.ask(bar.path, calls.NUMBER, calls.MINIMUM, calls.MAXIMUM)
-            if now is None or not high:
-                continue
-            wanted = min(max(await _wanted(scene, target, around, upright, now, high), low), high)
-            if abs(wanted - now) >= 1:
-                await scene.app.send(action.sending, bar.path, calls.set_number(float(wanted)))
-                moved = True
-        if moved:
+        moved = [await _move(scene, action, target, around, upright, bar) for upright, bar in bars.items()]
+        if any(moved):
             return True
     return False
 
 
+async def _move(scene: Scene, action: Action, target: Target, around: Place, upright: bool, bar: Node) -> bool:
+    if target.grid and target.grid.sheet:
+        # Calc's scroll bars take a number without scrolling. Their actions are a line and a page, back and on.
+        away, shown = await _cells_away(target, upright)
+        pages, lines = divmod(abs(away), max(shown, 1))
+        steps = [calls.do_action(2 + (away > 0))] * min(pages, _MOST_PAGES) or [calls.do_action(away > 0)] * lines
+    else:
+        now, low, high = await scene.link.ask(bar.path, calls.NUMBER, calls.MINIMUM, calls.MAXIMUM)
+        if now is None or not high:
+            return False
+        wanted = min(max(await _wanted(scene, target, around, upright, now, high), low), high)
+        steps = [calls.set_number(float(wanted))] if abs(wanted - now) >= 1 else []
+    if steps:
+        await scene.app.send(action.sending, bar.path, *steps)
+    return bool(steps)
+
+
+async def _cells_away(target: Target, upright: bool) -> tuple[int, int]:
+    """How many rows or columns the cell is from the middle of the view, if outside it, and how many are in view."""
+    if not target.grid or not target.position:
+        return 0, 0
+    shown, index = (await target.grid.in_view())[not upright], target.position[not upright]
+    return index - (shown[0] + shown[-1]) // 2 if shown and index not in shown[:-1] else 0, len(shown)
+
+
 async def _wanted(scene: Scene, target: Target, around: Place, upright: bool, now: float, high: float) -> float:
+    """GTK does not say where a row is until it is in view, so its place is estimated from its index."""
     place, grid = target.place, target.grid
-    if grid and target.position and (grid.sheet or not place.box):
-        rows, columns = await grid.in_view()
-        shown, index = (rows, target.position[0]) if upright else (columns, target.position[1])
-        if not shown or index in shown:
-            return now
-        away = index - (shown[0] + shown[-1]) / 2
-        # A sheet scrolls by rows and columns, and the others by pixels.
-        page = (around.inner.height if upright else around.inner.width) / place.projection.scale
-        return now + away * (1 if grid.sheet else (high + page) / (grid.rows if upright else grid.columns))
     if place.box:
         return now + way_to(place.box, around.inner)[upright] / place.projection.scale
-    item = next((each for each in (place, *place.ancestors()) if each.node.role == "listitem"), None)
-    if not upright or not item or not item.parent:
+    page = (around.inner.height if upright else around.inner.width) / place.projection.scale
+    if grid:
+        return now + (await _cells_away(target, upright))[0] * (high + page) / (grid.rows if upright else grid.columns)
+    lineage = pairwise((place, *place.ancestors()))
+    row, rows = next(((row, rows) for row, rows in lineage if gtk4.is_rows(rows)), (None, None))
+    shown = await gtk4.rows_in_view(scene, rows) if rows and upright else None
+    if not row or not shown:
         return now
-    index = await scene.link.one(item.node.path, calls.INDEX) or 0
-    return high * index / max(item.parent.node.count - 1, 1)
+    index: int = await scene.link.one(row.node.path, calls.INDEX) or 0
+    return now + (index - (shown[0] + shown[-1]) / 2) * page / len(shown)
 
 
 async def _scroll_bars(scene: Scene, around: Place) -> dict[bool, Node]:

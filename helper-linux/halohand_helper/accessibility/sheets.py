@@ -1,21 +1,29 @@
 """A spreadsheet's cells. Each is a new object whenever it is asked for, so its handle is its row and column."""
 
+from itertools import product
+
 from ..parts import Data
 from . import calls
-from .branch import Branch
+from .branch import Branch, side_by_side
 from .grid import Grid, address
 from .native import State, state_bits
 from .offsets import plain
 
-_CELLS_PER_BATCH = 200
+_CELLS_PER_BATCH = 64
+_BATCHES_AT_ONCE = 4
 
 
 async def sheet_texts(grid: Grid, cells: list[tuple[int, int]]) -> list[str]:
-    texts = []
-    for start in range(0, len(cells), _CELLS_PER_BATCH):
-        paths = await grid.paths(cells[start : start + _CELLS_PER_BATCH])
+    async def read(some: list[tuple[int, int]]) -> list[str]:
+        paths = await grid.paths(some)
         replies = iter(await grid.scene.link.ask_each(list(filter(None, paths)), calls.ALL_TEXT))
-        texts += [plain(next(replies) or "") if path else "" for path in paths]
+        return [plain(next(replies) or "") if path else "" for path in paths]
+
+    batches = [cells[start : start + _CELLS_PER_BATCH] for start in range(0, len(cells), _CELLS_PER_BATCH)]
+    texts: list[str] = []
+    for start in range(0, len(batches), _BATCHES_AT_ONCE):
+        for found in await side_by_side(list(map(read, batches[start : start + _BATCHES_AT_ONCE]))):
+            texts += found
     return texts
 
 
@@ -28,18 +36,34 @@ def sheet_cell(grid: Grid, row: int, column: int, text: str, most: int) -> Data:
     return element
 
 
-async def cursor(grid: Grid) -> tuple[int, int] | None:
-    """The cell that the keys go to, if it is the first of the selection."""
-    path = calls.path_of(await grid.scene.link.one(grid.path, calls.SELECTED_CHILD))
-    if path and state_bits(await grid.scene.link.one(path, calls.STATE)) & State.FOCUSED:
-        return await grid.position(path)
+async def _focused(grid: Grid, cells: list[tuple[int, int]]) -> tuple[int, int] | None:
+    for start in range(0, len(cells), _CELLS_PER_BATCH):
+        some = cells[start : start + _CELLS_PER_BATCH]
+        present = {path: cell for path, cell in zip(await grid.paths(some), some, strict=True) if path}
+        for cell, words in zip(
+            present.values(), await grid.scene.link.ask_each(list(present), calls.STATE), strict=True
+        ):
+            if state_bits(words) & State.FOCUSED:
+                return cell
     return None
+
+
+async def cursor(grid: Grid) -> tuple[int, int] | None:
+    """The cell that the keys go to. Only that cell knows, so the search starts around where it last was."""
+    if not grid.place.node.state & State.FOCUSED:
+        return None
+    app = grid.scene.app
+    row, column = app.last_cell
+    near = [(row + down, column + across) for down in (0, 1, -1) for across in (0, 1, -1)]
+    found = await _focused(grid, [cell for cell in near if min(cell) >= 0])
+    found = found or await _focused(grid, list(product(*await grid.in_view())))
+    app.last_cell = found or app.last_cell
+    return found
 
 
 async def visible_cells(grid: Grid, most: int) -> list[Branch]:
     """Those that hold something, and the focused one."""
-    rows, columns = await grid.in_view()
-    cells = [(row, column) for row in rows for column in columns]
+    cells = list(product(*await grid.in_view()))
     focus = await cursor(grid)
     branches = []
     for cell, text in zip(cells, await sheet_texts(grid, cells), strict=True):

@@ -1,6 +1,6 @@
 """An element's children with their places, asking as little as possible about those that cannot be seen."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable
 from itertools import pairwise
 
 from ..parts import Rect
@@ -12,6 +12,7 @@ from .scene import Scene
 from .toolkits import Toolkit
 
 GROUP = 48
+_MOST = 100_000
 _SAMPLES = 8
 # Sticky headers and overlays are at either end, wherever they are drawn.
 _ENDS = 3
@@ -53,16 +54,16 @@ class Siblings:
         self._scene = scene
         self._parent = parent
         self._reach = reach
+        self._shown_rows: range | None = None
         self.partial = False
 
-    async def groups(self) -> AsyncIterator[list[Place]]:
-        count = self._parent.node.count
-        if count <= GROUP:
-            yield await self.few()
-            return
-        indexes = await self._worth_asking(count)
-        for start in range(0, len(indexes), GROUP):
-            yield await self._places(await self._paths(indexes[start : start + GROUP]))
+    @property
+    def are_few(self) -> bool:
+        return self._parent.node.count <= GROUP and not self._gtk4_rows
+
+    @property
+    def _gtk4_rows(self) -> bool:
+        return self._scene.toolkit is Toolkit.GTK4 and gtk4.is_rows(self._parent)
 
     async def few(self) -> list[Place]:
         scene, node = self._scene, self._parent.node
@@ -70,14 +71,38 @@ class Siblings:
             return self._within_reach(await gtk4.places(scene, self._parent, await scene.children(node)))
         return await self._places(calls.paths(await scene.link.one(node.path, calls.CHILDREN)))
 
+    async def groups(self) -> list[list[int]]:
+        """The indexes that are worth asking for, a group at a time."""
+        count = min(self._parent.node.count, _MOST)
+        if self._gtk4_rows:
+            self._shown_rows = await gtk4.rows_in_view(self._scene, self._parent)
+        stretch = await self._in_view(count) if self._reach is Sight.SHOWN else None
+        indexes = list(range(count)) if stretch is None else stretch
+        self.partial = len(indexes) < self._parent.node.count
+        return [indexes[start : start + GROUP] for start in range(0, len(indexes), GROUP)]
+
+    async def at(self, indexes: list[int]) -> list[Place]:
+        scene, paths = self._scene, await self._paths(indexes)
+        if scene.toolkit is not Toolkit.GTK4:
+            return await self._places(paths)
+        places = await gtk4.places(scene, self._parent, await scene.nodes(paths))
+        if self._shown_rows is not None:
+            shown = {path for index, path in zip(indexes, paths, strict=False) if index in self._shown_rows}
+            for place in places:
+                if place.node.path not in shown:
+                    gtk4.put_away(place)
+        return self._within_reach(places)
+
     async def _paths(self, indexes: list[int]) -> list[str]:
         return calls.paths(await self._scene.link.ask(self._parent.node.path, *map(calls.child_at, indexes)))
 
-    async def _worth_asking(self, count: int) -> list[int]:
+    async def _in_view(self, count: int) -> list[int] | None:
         scene, parent = self._scene, self._parent
+        if self._shown_rows is not None:
+            return list(self._shown_rows)
         orderly = parent.node.role in _IN_ORDER or (parent.scrolled and not scene.toolkit.web) or count > 8 * GROUP
-        if self._reach is not Sight.SHOWN or not orderly or count <= 2 * GROUP:
-            return list(range(min(count, 100_000)))
+        if not orderly or count <= 2 * GROUP:
+            return None
 
         async def measure(indexes: list[int]) -> list[Rect | None]:
             paths = await self._paths(indexes)
@@ -86,16 +111,10 @@ class Siblings:
             return [parent.projection.rect(extents) for extents in await scene.link.ask_each(paths, scene.extents)]
 
         stretch = await in_view(count, parent.inner, measure)
-        if stretch is None:
-            return list(range(min(count, 100_000)))
-        indexes = sorted({*range(_ENDS), *stretch[:100_000], *range(count - _ENDS, count)})
-        self.partial = len(indexes) < count
-        return indexes
+        return None if stretch is None else sorted({*range(_ENDS), *stretch, *range(count - _ENDS, count)})
 
     async def _places(self, paths: list[str]) -> list[Place]:
         scene, parent = self._scene, self._parent
-        if scene.toolkit is Toolkit.GTK4:
-            return self._within_reach(await gtk4.places(scene, parent, await scene.nodes(paths)))
         states = None
         if len(paths) > 2 and self._reach is not Sight.HIDDEN:
             # One call each rules most of the unseen ones out.
@@ -117,9 +136,9 @@ class Siblings:
         return self._parent.scrolled
 
     def _counts(self, node: Node) -> bool:
-        # LibreOffice keeps an unseen copy of the menu bar that GTK shows for it.
-        copy = self._scene.toolkit is Toolkit.OFFICE and node.native_role == Role.MENU_BAR
-        return not copy or self._parent.node.native_role != Role.ROOT_PANE or bool(node.state & State.SHOWING)
+        # LibreOffice keeps a copy of the menu bar that GTK shows for it.
+        bar = self._scene.toolkit is Toolkit.OFFICE and node.native_role == Role.MENU_BAR
+        return not (bar and self._parent.node.native_role == Role.ROOT_PANE)
 
     def _within_reach(self, places: list[Place]) -> list[Place]:
         if self._reach is Sight.SHOWN and any(place.sight is Sight.OFFSCREEN for place in places):

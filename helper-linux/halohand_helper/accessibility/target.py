@@ -1,6 +1,8 @@
 """From a handle back to its element, with everything around it."""
 
 from dataclasses import dataclass
+from functools import partial, reduce
+from itertools import pairwise
 
 from . import calls, gtk4
 from .grid import Grid, may_be_grid, open_grid
@@ -9,9 +11,8 @@ from .native import Role
 from .node import Node
 from .place import Place, Sight, enter, top_place
 from .scene import Scene
+from .siblings import GROUP
 from .toolkits import Toolkit
-
-_DEEPEST = 500
 
 
 @dataclass
@@ -27,33 +28,62 @@ class Target:
         return self.place.node
 
 
+async def _lineage(scene: Scene, path: str) -> list[str]:
+    """From the object up to its top-level one. The parents last seen are checked all at once."""
+    known = scene.app.parents
+    tops = {top.path for top in (scene.frame, *scene.popups)}
+    lineage = [path]
+    while lineage[-1] not in tops:
+        guess = [lineage[-1]]
+        while (above := known.get(guess[-1])) and above not in tops and above not in guess:
+            guess.append(above)
+        for child, reply in zip(guess, await scene.link.ask_each(guess, calls.PARENT), strict=True):
+            if child != lineage[-1]:
+                break
+            # Where LibreOffice's objects and GTK's meet, a child names another parent than the one that lists it.
+            parent = (known.get(child) if scene.toolkit is Toolkit.OFFICE else None) or calls.path_of(reply)
+            if parent == calls.ROOT:
+                return lineage
+            if not parent or parent in lineage:
+                raise gone()
+            lineage.append(parent)
+    return lineage
+
+
 async def place_of(scene: Scene, path: str) -> Place:
     """Raises unless the object still hangs in this window, or in a popup."""
-    lineage = [path]
-    tops = {top.path: top for top in (scene.frame, *scene.popups)}
-    while lineage[-1] not in tops:
-        parent = calls.path_of(await scene.link.one(lineage[-1], calls.PARENT))
-        if parent == calls.ROOT:
-            break
-        if not parent or parent in lineage or len(lineage) > _DEEPEST:
-            raise gone()
-        lineage.append(parent)
+    lineage = await _lineage(scene, path)
     nodes = await scene.nodes(lineage[::-1], measured=True)
-    if len(nodes) != len(lineage):
+    if len(nodes) != len(lineage) or (lineage[-1] != scene.frame.path and not _may_be_popup(scene, nodes[0])):
         raise gone()
-    if nodes[0].path not in tops and nodes[0].native_role not in (Role.MENU, Role.POPUP_MENU, Role.WINDOW):
-        raise gone()
-    place = top_place(scene, nodes[0])
-    paged = False
-    for node in nodes[1:]:
-        if scene.toolkit is Toolkit.GTK4 and gtk4.is_page(node):
-            paged = True
-            continue
-        parent_place, place = place, enter(scene, place, node)
-        if scene.toolkit is Toolkit.GTK4 and place.sight is Sight.SHOWN and gtk4.may_be_covered(parent_place, paged):
-            siblings = await gtk4.places(scene, parent_place, await scene.children(parent_place.node))
-            place.sight = next((each.sight for each in siblings if each.node.path == node.path), place.sight)
-        paged = False
+    if scene.toolkit is Toolkit.GTK4:
+        return await _gtk4_place(scene, nodes)
+    return reduce(partial(enter, scene), nodes[1:], top_place(scene, nodes[0]))
+
+
+def _may_be_popup(scene: Scene, top: Node) -> bool:
+    """A menu that has closed is still the app's to press, but another of its windows is not this one."""
+    is_open = any(popup.path == top.path for popup in scene.popups)
+    return is_open or top.native_role in (Role.MENU, Role.POPUP_MENU, Role.WINDOW)
+
+
+async def _gtk4_place(scene: Scene, nodes: list[Node]) -> Place:
+    widgets = [node for node in nodes[1:] if not gtk4.is_page(node)]
+    top = top_place(scene, nodes[0])
+    place = reduce(partial(enter, scene), widgets, top)
+    if place.sight is not Sight.SHOWN or place is top or await gtk4.answers_pointing(scene, place):
+        return place
+    # Its extents may be left over. Whether they are shows only beside its siblings, and theirs.
+    place = top
+    for node in widgets:
+        parent, place = place, enter(scene, place, node)
+        if gtk4.is_rows(parent):
+            shown = await gtk4.rows_in_view(scene, parent)
+            if shown is not None and await scene.link.one(node.path, calls.INDEX) not in shown:
+                gtk4.put_away(place)
+        elif 1 < parent.node.count <= GROUP:
+            siblings = await gtk4.places(scene, parent, await scene.children(parent.node))
+            place = next((each for each in siblings if each.node.path == node.path), place)
     return place
 
 
@@ -74,7 +104,7 @@ async def in_table(scene: Scene, address: Address, place: Place) -> Target:
     target = Target(address, place)
     if place.node.role in ("cell", "listitem", "treeitem", "option", "columnheader", "rowheader"):
         lineage = [place, *place.ancestors()]
-        for below, above in zip(lineage, lineage[1:4], strict=False):
+        for below, above in pairwise(lineage[:4]):
             if may_be_grid(scene.toolkit, above.node) and (grid := await open_grid(scene, above)):
                 cell = below if grid.on_demand else place
                 target.grid, target.position = grid, await grid.position(cell.node.path)

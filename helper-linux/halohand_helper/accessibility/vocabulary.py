@@ -56,6 +56,7 @@ _WORDS = {number: word for word, numbers in _NATIVE.items() for number in number
 MENU_ITEMS = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
 RANGES = frozenset({"slider", "spinbutton", "progressbar", "scrollbar"})
 FIELDS = frozenset({"textbox", "spinbutton", "terminal"})
+CELLS = frozenset({"cell", "columnheader", "rowheader"})
 CHECKS = frozenset({"checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"})
 CONTROLS = MENU_ITEMS | FIELDS | CHECKS | {"button", "combobox", "slider", "link", "tab", "option"}
 _SELECTABLE = frozenset({"tab", "listitem", "option", "treeitem", "row", "cell", "img"})
