@@ -144,6 +144,10 @@ export const detail = z.extend(element, {
    */
   actions: z.array(text),
   abilities: z.array(z.enum(abilities)),
+  /** How long the toolkit animates a `press` or `toggle` before it counts, which makes the pointer quicker. */
+  pressMs: z.optional(int),
+  /** For an element that is scrolled away: how far to turn the wheel, and where, to bring it into view. */
+  beyond: z.optional(z.object({ at: point, dx: int, dy: int })),
   range: z.optional(z.object({ min: z.number(), max: z.number() })),
   /** Of the selection, such as `bold`, `italic`, `underline`, `12pt` and the font's name. */
   formatting: z.optional(z.array(text)),

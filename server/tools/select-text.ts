@@ -1,12 +1,11 @@
 import * as z from "zod/mini";
-import { Failure, tolerate } from "../errors.ts";
+import { Failure } from "../errors.ts";
 import type { Element } from "../helper/shapes.ts";
 import { refusePassword } from "../road/hand.ts";
-import { focus } from "../road/routes/focus.ts";
+import { selectRange } from "../road/routes/select.ts";
 import { mainContent } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { label } from "../road/target.ts";
-import { eventually } from "../road/verify.ts";
 import { has } from "../view/outline.ts";
 import { counted, lengthOf, quote, searchFor } from "../view/text.ts";
 import { defineAction } from "./define.ts";
@@ -71,20 +70,7 @@ export const selectText = defineAction({
       caret === "before" ? passage.start : passage.end,
     ];
 
-    // Selecting needs no focus. It is given where it can be, so that what is typed next goes here.
-    await focus(hand, await sight.inspect(holder.handle)).catch(
-      tolerate("window_not_focused", "focus_unverified", "action_not_supported"),
-    );
-    let block = await sight.inspect(handle);
-    if (!block.abilities.includes("selectText"))
-      throw new Failure("action_not_supported", "The app does not let this text be selected");
-    await hand.send([{ do: "selectText", handle, start, end }], { on: block });
-    const verified = await eventually(sight, 500, async () => {
-      block = await sight.inspect(handle);
-      return caret
-        ? !block.selection && block.caret === start
-        : block.selection?.start === start && block.selection.end === end;
-    });
+    const { verified, block } = await selectRange(hand, holder, { handle, start, end });
     const formatting = block.formatting?.length ? `, formatting ${quote(block.formatting.join(", "))}` : "";
     const done = caret ? `The caret is ${caret}` : "Selected";
     return { verified, note: verified ? `${done} ${quote(text, 100)} in ${passage.around}${formatting}.` : undefined };

@@ -16,6 +16,13 @@ export function quote(text: string, limit = limits.lineCharacters): string {
 
 const graphemes = new Intl.Segmenter();
 
+/** How many presses of an arrow key it takes to cross the text. */
+export function caretStops(text: string): number {
+  // In pieces, since segmenting takes time that grows with the square of the length.
+  const pieces = text.match(/[^]{1,500}?(?=[ \n][ -~]|$)|[^]+/g) ?? [];
+  return pieces.reduce((sum, piece) => sum + Array.from(graphemes.segment(piece)).length, 0);
+}
+
 /** At most `limit` code points from the start, without splitting an emoji or a letter from its accent. */
 function wholeCharacters(text: string, limit: number): string {
   const end = unitOffset(text, limit);

@@ -1,11 +1,11 @@
 // Making an element the one that gets the agent's keys.
 import { Failure } from "../../errors.ts";
-import type { Primitive } from "../../helper/primitives.ts";
 import type { Detail } from "../../helper/shapes.ts";
 import { has, rowRoles, walk } from "../../view/outline.ts";
 import type { Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
+import { isAt, lengthIn, placeRange } from "./caret.ts";
 import { middleOfShown, reveal } from "./point.ts";
 
 /** A click on one of these does no more than focus or select it. */
@@ -18,7 +18,7 @@ const leftClick = { button: "left", count: 1 } as const;
 
 /** The focused element afterwards, which is this one or one inside it. */
 export async function focus(hand: Hand, element: Detail, preparing = true): Promise<Detail> {
-  const { handle, abilities, caret, selection } = element;
+  const { handle, abilities } = element;
   const already = await focusedWithin(hand, element);
   if (already) return already;
 
@@ -43,13 +43,18 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
       next: "Call get_app_state to see what has it.",
     });
   }
-  // Focus selects all of a field in some toolkits and a click moves the caret, so what is typed next would go astray.
-  const moved = found.element.caret !== caret || JSON.stringify(found.element.selection) !== JSON.stringify(selection);
-  if (found.element.handle !== handle || caret === undefined || !moved || !abilities.includes("selectText"))
-    return found.element;
-  const restore: Primitive = { do: "selectText", handle, ...(selection ?? { start: caret, end: caret }) };
-  await hand.send([restore], { on: element, preparing: true });
-  return hand.sight.inspect(handle);
+  return found.element;
+}
+
+/** Focus selects all of a field in some toolkits and a click moves the caret, so what is typed next would go astray. */
+async function focusKeepingCaret(hand: Hand, was: Detail): Promise<Detail> {
+  const now = await focus(hand, was);
+  if (now.handle !== was.handle || !has(now, "editable")) return now;
+  const end = was.caret ?? lengthIn(now);
+  const range = was.selection ?? { start: end, end };
+  if (isAt(now, range)) return now;
+  await placeRange(hand, now, range, true);
+  return hand.sight.inspect(now.handle);
 }
 
 async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promise<Detail | undefined> {
@@ -67,7 +72,7 @@ async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promi
 
 /** Where keys for this target will go, if the app tells. */
 export async function aimKeys(hand: Hand, { element, point }: Target): Promise<Detail | undefined> {
-  if (element) return focus(hand, element);
+  if (element) return focusKeepingCaret(hand, element);
   if (point) await hand.send([{ do: "click", at: point, ...leftClick, modifiers: [] }]);
   return hand.focused();
 }

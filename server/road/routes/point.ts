@@ -1,9 +1,10 @@
 // Getting an element into view, and a point on it.
 import { Failure, tolerate } from "../../errors.ts";
 import type { Detail, Point } from "../../helper/shapes.ts";
-import { has, walk, type Node } from "../../view/outline.ts";
+import { has, walk } from "../../view/outline.ts";
 import { middleOf } from "../../view/snapshots.ts";
 import type { Hand } from "../hand.ts";
+import type { Sight } from "../sight.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
 
@@ -53,38 +54,33 @@ async function wheelTo(hand: Hand, element: Detail, preparing: boolean): Promise
   const { sight } = hand;
   let now = element;
   for (let turn = 0, last = ""; turn < mostTurns && !now.bounds; turn++) {
-    const way = wayTo((await sight.tree({ reach: "reachable" })).roots, now);
-    if (!way || way.position === last) break;
-    last = way.position;
-    const { bounds } = await sight.inspect(way.pane.element.handle);
-    if (!bounds) break;
-    const dy = Math.round(bounds.height * way.pages);
-    await hand.send([{ do: "wheel", at: middleOf(bounds), dx: 0, dy }], { preparing, settle: "fully" });
+    const way = now.beyond ?? (await estimate(sight, now));
+    if (!way || JSON.stringify(way) === last) break;
+    last = JSON.stringify(way);
+    await hand.send([{ do: "wheel", ...way }], { preparing, settle: "fully" });
     now = (await sight.inspect(element.handle).catch(tolerate("element_not_found"))) ?? now;
   }
   return now.bounds ? still(hand, now) : now;
 }
 
-/** The innermost pane that hides the element, and how many of its pages lie between what it shows and the element. */
-function wayTo(roots: Node[], { handle, cell }: Detail): { pane: Node; pages: number; position: string } | undefined {
+/** From the innermost pane that hides the element, and how many of its pages lie between what it shows and that. */
+async function estimate(sight: Sight, { handle, cell }: Detail): Promise<Detail["beyond"]> {
+  const { roots } = await sight.tree({ reach: "reachable" });
   for (const pane of [...walk(roots)]
     .filter(({ element }) => element.partial && !has(element, "offscreen"))
     .reverse()) {
+    const byRow = pane.element.table && cell;
     const items = [...walk(pane.children)].map(({ element, anchor }, index) => ({
       element,
-      index: pane.element.table && cell ? (element.cell ?? anchor?.cell)?.row : index,
+      index: byRow ? (element.cell ?? anchor?.cell)?.row : index,
     }));
-    const wanted =
-      pane.element.table && cell ? cell.row : items.find(({ element }) => element.handle === handle)?.index;
+    const wanted = byRow ? cell.row : items.find(({ element }) => element.handle === handle)?.index;
     const shown = items.flatMap(({ element, index }) => (has(element, "offscreen") ? [] : (index ?? [])));
     const [first, last] = [shown[0], shown.at(-1)];
     if (wanted === undefined || first === undefined || last === undefined) continue;
+    const { bounds } = await sight.inspect(pane.element.handle);
     const pages = (wanted - (first + last) / 2) / (last - first + 1);
-    return {
-      pane,
-      pages: Math.sign(pages) * Math.max(0.3, Math.abs(pages) * 0.8),
-      position: `${String(first)}-${String(last)}`,
-    };
+    return bounds && { at: middleOf(bounds), dx: 0, dy: Math.round(bounds.height * pages * 0.8) };
   }
   return undefined;
 }

@@ -1,6 +1,6 @@
 // A click on an element, by the least intrusive route that does what a click would.
-import { Failure, tolerate } from "../../errors.ts";
-import type { Modifier } from "../../helper/primitives.ts";
+import { Failure, hasCode, tolerate } from "../../errors.ts";
+import type { Modifier, Primitive } from "../../helper/primitives.ts";
 import type { Detail, Point } from "../../helper/shapes.ts";
 import { has, rowRoles } from "../../view/outline.ts";
 import type { Effect } from "../action.ts";
@@ -32,9 +32,17 @@ export async function clickAt(hand: Hand, at: Point, click: Click, on?: Detail):
 export async function press(hand: Hand, element: Detail, click = plainClick): Promise<Effect> {
   refuseIfDisabled(element, "element_not_clickable");
   const plain = click.button === "left" && click.count === 1 && click.modifiers.length === 0;
-  if (!(plain && (await pressWithoutPointer(hand, element)))) {
+  const byPointer = async (): Promise<void> => {
     const shown = element.bounds ? element : await reveal(hand, element, true);
     await clickAt(hand, middleOfShown(shown), click, shown);
+  };
+  const step = plain ? stepFor(element) : undefined;
+  if (plain && takesCaret(element) && element.abilities.includes("focus")) {
+    await focus(hand, element, false);
+  } else if (!step) {
+    await byPointer();
+  } else if (!prefersPointer(element, step) || !(await reaches(byPointer))) {
+    await hand.send([step], { on: element });
   }
   const shows = plain ? signOf(element) : undefined;
   if (!shows) return { commands: true };
@@ -45,22 +53,34 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
   return { verified, commands: true };
 }
 
-async function pressWithoutPointer(hand: Hand, element: Detail): Promise<boolean> {
+/** The accessibility step that does what a click would, if there is one. */
+function stepFor(element: Detail): Primitive | undefined {
   const { handle, role, abilities, actions } = element;
   // The person could not click it, but for a menu's item, which is one step away.
-  if (has(element, "hidden") && !role.startsWith("menuitem") && role !== "option") return false;
-  if (takesCaret(element)) {
-    if (!abilities.includes("focus")) return false;
-    await focus(hand, element, false);
-  } else if (selects(element) && !isSwitchLike(element) && abilities.includes("select")) {
-    if (!element.bounds && !has(element, "hidden") && abilities.includes("reveal")) await reveal(hand, element, true);
-    await hand.send([{ do: "select", handle }], { on: element });
-  } else if (actions.includes("press")) {
-    await hand.send([{ do: "action", handle, action: "press" }], { on: element });
-  } else {
-    return false;
+  if (has(element, "hidden") && !role.startsWith("menuitem") && role !== "option") return undefined;
+  if (takesCaret(element)) return undefined;
+  if (selects(element) && !isSwitchLike(element) && abilities.includes("select")) return { do: "select", handle };
+  const action = ["press", "toggle"].find((each) => actions.includes(each));
+  return action === undefined ? undefined : { do: "action", handle, action };
+}
+
+/** Selecting a row does not make it the current one, and a toggle is not always a click to the app. */
+function prefersPointer(element: Detail, step: Primitive): boolean {
+  if (has(element, "hidden")) return false;
+  if (step.do === "select") return element.role !== "tab";
+  return element.bounds !== undefined && (element.pressMs !== undefined || !element.actions.includes("press"));
+}
+
+/** False if the pointer cannot get there, and has sent nothing. */
+async function reaches(click: () => Promise<void>): Promise<boolean> {
+  try {
+    await click();
+    return true;
+  } catch (thrown) {
+    const unreachable = hasCode(thrown, "window_not_focused", "window_on_other_space", "element_not_clickable");
+    if (unreachable && (Failure.from(thrown).particulars.delivery ?? "none") === "none") return false;
+    throw thrown;
   }
-  return true;
 }
 
 const isSwitchLike = (element: Detail): boolean => isSwitch(element) || element.actions.includes("toggle");

@@ -8,10 +8,11 @@ import type { Effect } from "../action.ts";
 import { refusePassword, type Hand } from "../hand.ts";
 import { theOne } from "../target.ts";
 import { contentOf, demand, eventually, isOn, isSwitch } from "../verify.ts";
+import { presses, shortcut } from "./caret.ts";
 import { focus } from "./focus.ts";
 import { press, refuseIfDisabled } from "./press.ts";
 import { fillCells } from "./sheet.ts";
-import { put, refuseIfUnwritable, shortcut } from "./write.ts";
+import { put, refuseIfUnwritable } from "./write.ts";
 
 export async function setValue(hand: Hand, element: Detail, value: string): Promise<Effect> {
   if (has(element, "password")) throw refusePassword();
@@ -80,8 +81,7 @@ async function setNumber(hand: Hand, element: Detail, value: string): Promise<Ef
 /** For a slider that takes only keys: measures one step, and presses the arrow that often. */
 async function stepTo(hand: Hand, element: Detail, wanted: number): Promise<void> {
   const current = async (): Promise<number> => Number((await hand.sight.inspect(element.handle)).value);
-  const arrows = (up: boolean, count: number): Promise<void> =>
-    hand.send(Array.from({ length: count }, () => ({ do: "key", key: up ? "Right" : "Left", modifiers: [] })));
+  const arrows = (up: boolean, count: number): Promise<void> => hand.send(presses(up ? "Right" : "Left", count));
   const start = await current();
   if (start === wanted) return;
   await focus(hand, element);

@@ -1,25 +1,18 @@
 // Putting text in at the caret.
 import { Failure, tolerate } from "../../errors.ts";
-import type { Primitive } from "../../helper/primitives.ts";
 import type { Detail } from "../../helper/shapes.ts";
 import { limits } from "../../limits.ts";
-import { primaryModifier } from "../../policy/chords.ts";
 import { has } from "../../view/outline.ts";
 import { lengthOf, sliceOf, withLineFeeds } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
 import { refusePassword, type Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
+import { lengthIn, shortcut } from "./caret.ts";
 import { aimKeys } from "./focus.ts";
 import { refuseIfDisabled } from "./press.ts";
 
 export type Manner = "any" | "keystrokes" | "paste";
-
-export const shortcut = (key: string): Primitive & { do: "key" } => ({
-  do: "key",
-  key,
-  modifiers: [primaryModifier(process.platform)],
-});
 
 export function refuseIfUnwritable(element: Detail): void {
   if (has(element, "password")) throw refusePassword();
@@ -86,8 +79,6 @@ async function typeKeys(hand: Hand, text: string): Promise<void> {
     rest = rest.slice(end);
   }
 }
-
-const lengthIn = ({ excerpt, value = "" }: Detail): number => excerpt?.length ?? lengthOf(value);
 
 /** Whether the text now stands where the caret was, and nothing else has changed the field's length. */
 async function holdsAtCaret({ sight }: Hand, was: Detail, text: string): Promise<boolean> {
