@@ -46,14 +46,22 @@ export function accessibility(scene: Scene, has: { table: boolean }) {
     await window.shows(handle, { value: "é👍 old 語" });
 
     await window.act([(await can(handle, "focus")) ? { do: "focus", handle } : click(await form.middle(name))]);
-    await window.act([{ do: "selectText", handle, start: 3, end: 6 }]);
+    const selectable = await can(handle, "selectText");
+    const right = (count: number, ...held: "shift"[]) => Array.from({ length: count }, () => key("Right", ...held));
+    const select = (start: number, end: number) =>
+      window.act(
+        selectable
+          ? [{ do: "selectText", handle, start, end }]
+          : [key("Home"), ...right(start), ...right(end - start, "shift")],
+      );
+    await select(3, 6);
     await window.shows(handle, { selection: { start: 3, end: 6 } });
     const text = "añb 日本語 👍🏽";
     await window.act([(await can(handle, "insertText")) ? { do: "insertText", handle, text } : { do: "type", text }]);
     await form.holds(name, `é👍 ${text} 語`);
     await window.shows(handle, { caret: 13 });
 
-    await window.act([{ do: "selectText", handle, start: 2, end: 2 }]);
+    await select(2, 2);
     await window.shows(handle, { caret: 2 });
     expect(await window.inspect(handle)).not.toHaveProperty("selection");
   });

@@ -113,16 +113,31 @@ test("the window primitive returns when its change shows", async () => {
   expect(await stage.person.focus()).toBe(back.window);
 });
 
-test("a hung app fails its own calls and no others", async () => {
+test("a suspended app fails its own calls, and answers again once it runs", async () => {
   const handle = await inBack.handle("Name");
-  onTestFinished(stage.suspend(back.pid));
-  const order: string[] = [];
-  await Promise.all([
-    fails(inBack.read(), "action_timeout").then(() => order.push("hung")),
-    fails(inBack.inspect(handle), "action_timeout"),
-    Promise.all([inFront.find("Count"), inBack.listed()]).then(() => order.push("others")),
-  ]);
-  expect(order).toEqual(["others", "hung"]);
+  const resume = stage.suspend(back.pid);
+  onTestFinished(resume);
+  await fails(inBack.read(), "action_timeout");
+  await fails(inBack.inspect(handle), "action_timeout");
+  expect(await inBack.listed()).toBeDefined();
+  resume();
+  await back.sync();
+  await inBack.shows(handle, { name: "Name" });
+});
+
+test("other calls are answered while one waits for a busy app", async () => {
+  const busy = await stage.form(toolkit, { title: "Busy" });
+  onTestFinished(() => busy.close());
+  const patient = await Caller.visit(stage, "Patient", { hungMs: 60_000 });
+  const [inBusy, other] = [await patient.window(busy.title), await patient.window(front.title)];
+  await inBusy.read();
+  await busy.tell({ do: "freeze", ms: 600_000 });
+  const waiting = inBusy.read().then(
+    () => "read",
+    () => "failed",
+  );
+  await other.find("Count");
+  expect(await Promise.race([waiting, "still waiting"])).toBe("still waiting");
 });
 
 test("an installed app is listed and launched", async () => {
