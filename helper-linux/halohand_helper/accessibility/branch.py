@@ -51,10 +51,17 @@ class Branch:
         spoken = (child for child in self.children if child.role not in _WORDLESS and child.role not in _USABLE)
         return " ".join(filter(None, (each.element.get("name") or each.label() for each in spoken)))
 
-    def usable(self) -> bool:
-        """Whether it is more than a part of its parent's face."""
-        icon = self.role == "img" and "name" in self.element
-        return icon or self.role in _USABLE or any(child.usable() for child in self.children)
+
+def beyond_face(branches: list[Branch]) -> list[Branch]:
+    """Takes out what only draws the element that they are in."""
+    kept = []
+    for branch in branches:
+        if branch.role not in _USABLE and not (branch.role == "img" and "name" in branch.element):
+            branch.children = beyond_face(branch.children)
+            if not branch.children:
+                continue
+        kept.append(branch)
+    return kept
 
 
 def within(branches: list[Branch], reach: Sight) -> list[Branch]:

@@ -70,8 +70,8 @@ async def describe(scene: Scene, place: Place, value_length: int, in_full: bool 
         element.update(await _choice(scene, node, element, value_length, in_full))
     elif node.role == "text" and scene.toolkit is Toolkit.OFFICE and not node.name:
         # The fields of its status bar have text and no name.
-        if text := tidy(await scene.link.one(node.path, calls.ALL_TEXT) or ""):
-            element["name"] = text
+        text = tidy(await scene.link.one(node.path, calls.ALL_TEXT) or "")
+        element.update({"name": text} if text else {})
     if "name" not in element and node.role not in NAMED_BY_CONTENT:
         await borrow_name(scene, node, element)
     return element

@@ -8,11 +8,13 @@ from .abilities import abilities, actions, native_actions, press_ms
 from .fields import field, marks, whole_text
 from .geometry import middle, overlap, way_to
 from .handles import gone
+from .native import Role
 from .offsets import OBJECT, plain
-from .place import Sight
+from .place import Sight, enter
 from .scene import Scene
 from .sheets import sheet_cell
 from .target import Target
+from .toolkits import Toolkit
 from .vocabulary import FIELDS, RANGES
 from .walk import Walk
 
@@ -91,7 +93,14 @@ async def _bounds(scene: Scene, target: Target) -> Rect | None:
     bounds = place.bounds
     if part == "row" and place.box and place.sight is not Sight.HIDDEN:
         return overlap(Rect(place.view.x, place.box.y, place.view.width, place.box.height), place.view)
-    if part == "run" and bounds:
+    if part == "run" and bounds and scene.toolkit is Toolkit.CHROMIUM:
+        # It measures a range as the whole element, but has an object for each piece of text.
+        embedded = 0
+        for child in await scene.children(place.node, measured=True):
+            embedded += child.native_role != Role.STATIC
+            if embedded == numbers[0] and child.native_role == Role.STATIC and child.name.strip():
+                return enter(scene, place, child).bounds
+    elif part == "run" and bounds:
         runs = (await whole_text(scene, path)).split(OBJECT)[: numbers[0] + 1]
         end = len(OBJECT.join(runs))
         asked = calls.method("Text.GetRangeExtents", "iiu", end - len(runs[-1]), end, calls.SCREEN)

@@ -15,7 +15,7 @@ from .scene import Scene
 from .vocabulary import CONTROLS, is_enabled
 
 # A widget with no name gives its class's. Apps' own classes can be told from words only where words are unlikely.
-_LIBRARY_CLASS = re.compile(r"(Gtk|Adw|Panel)[A-Z]\w+")
+_WIDGET_CLASS = re.compile(r"(Gtk|Adw)[A-Z]\w+|([A-Z][a-z]+)+(View|Entry|Button|Row)")
 _ANY_CLASS = re.compile(r"([A-Z][a-z]+){2,}")
 _STOCK_NAMES = {"tab": "Tab", "tablist": "Tab list"}
 _DECORATIONS = frozenset({"GtkBuiltinIcon", "GtkGizmo", "GtkPanedHandle"})
@@ -26,14 +26,15 @@ _DEEPEST_ROW = 24
 def given_name(role: str, name: str) -> str:
     if role == "text":
         return "" if name == "GtkLabel" else name
-    if _LIBRARY_CLASS.fullmatch(name) or (role not in CONTROLS and _ANY_CLASS.fullmatch(name)):
+    if _WIDGET_CLASS.fullmatch(name) or (role not in CONTROLS and _ANY_CLASS.fullmatch(name)):
         return ""
     # A stack's tab keeps its mnemonic's mark, so the label inside it is the better name.
     if name == _STOCK_NAMES.get(role) or (role == "tab" and "_" in name):
         return ""
-    # A button's label is counted once as its content and once as its label.
-    half = name[: len(name) // 2]
-    return half if role == "button" and name == f"{half} {half}" else name
+    # A button's label is counted once with its mnemonic's mark and once without.
+    unmarked = name.replace("_", "", 1)
+    half = unmarked[: len(unmarked) // 2]
+    return half if role == "button" and unmarked == f"{half} {half}" else name
 
 
 def wraps_button(node: Node) -> bool:
@@ -61,8 +62,14 @@ async def places(scene: Scene, parent: Place, nodes: list[Node]) -> list[Place]:
 async def answers_pointing(scene: Scene, place: Place) -> bool:
     if not place.box:
         return False
-    point = scene.at_point(*place.projection.back(*middle(place.box)))
-    return calls.path_of(await scene.link.one(place.node.path, point)) is not None
+    box, (x, y) = place.box, middle(place.box)
+    # One point can fall on a part that takes no clicks.
+    points = ((x, y), (box.x + box.width // 5, box.y + box.height // 5), (x + box.width // 3, y + box.height // 3))
+    return bool(
+        calls.paths(
+            await scene.link.ask(place.node.path, *(scene.at_point(*place.projection.back(*point)) for point in points))
+        )
+    )
 
 
 async def _hide_covered(scene: Scene, siblings: list[Place]) -> None:

@@ -13,6 +13,8 @@ from .toolkits import Toolkit
 from .vocabulary import CONTROLS
 
 _LABELLED = CONTROLS - {"tab", "option"} | {"progressbar", "table", "tree", "list", "listbox", "img", "canvas"}
+# GTK 3 falls back on the name of an icon.
+_ICON_NAME = "-symbolic"
 _TAG = re.compile(r"</?[a-zA-Z][^>]*>")
 _BY_TOOLTIP = CONTROLS - {"slider", "tab"} | {"img"}
 
@@ -30,6 +32,8 @@ def own_name(toolkit: Toolkit, node: Node) -> str:
         return tidy(gtk4.given_name(node.role, node.name))
     if (toolkit is Toolkit.QT and node.role == "tablist") or (toolkit.web and node.role == "row"):
         # These only repeat the tab in front, and their cells.
+        return ""
+    if toolkit is Toolkit.GTK3 and node.role in ("img", "combobox") and node.name.endswith(_ICON_NAME):
         return ""
     return tidy(without_masks(node.name) if toolkit.web else node.name)
 
@@ -55,5 +59,7 @@ async def borrowed_name(scene: Scene, node: Node) -> str:
     if placeholder := attributes.get("placeholder-text") or attributes.get("placeholder"):
         return tidy(placeholder)
     tooltip = description or "" if node.role in _BY_TOOLTIP else ""
+    if not tooltip and node.role == "img" and node.name.endswith(_ICON_NAME):
+        return node.name.removesuffix(_ICON_NAME)
     # Qt's tooltips can be rich text.
     return tidy(html.unescape(_TAG.sub("", tooltip)) if toolkit is Toolkit.QT else tooltip)

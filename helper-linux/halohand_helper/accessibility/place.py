@@ -85,8 +85,12 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
         if node.extents is not None and not (node.extents[2] > 0 and node.extents[3] > 0):
             return Sight.OFFSCREEN if parent.scrolled and node.role == "listitem" else Sight.HIDDEN
         return (Sight.OFFSCREEN if parent.scrolled else Sight.HIDDEN) if beyond else parent.sight
-    if node.role == "cell" and toolkit is Toolkit.GTK3 and node.extents and not box:
-        return Sight.OFFSCREEN
+    if node.role == "cell" and toolkit is Toolkit.GTK3 and node.extents:
+        # Every cell claims to show, and so does every renderer in it, used or not.
+        if node.extents[2] <= 0:
+            return Sight.HIDDEN
+        if not box:
+            return Sight.OFFSCREEN
     if node.state & State.SHOWING:
         return Sight.OFFSCREEN if beyond and not toolkit.web else Sight.SHOWN
     return Sight.OFFSCREEN if parent.in_document or (parent.scrolled and box) else Sight.HIDDEN

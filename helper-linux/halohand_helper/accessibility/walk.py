@@ -1,6 +1,6 @@
 """Reads the tree under an element. Siblings are read side by side, so that the app always has calls to answer."""
 
-from .branch import LONGEST_NAME, UNLIMITED, Branch, side_by_side, within
+from .branch import LONGEST_NAME, UNLIMITED, Branch, beyond_face, side_by_side, within
 from .choices import read_combo_box
 from .describe import NAMED_BY_CONTENT, borrow_name, describe
 from .grid import Grid, may_be_grid, open_grid
@@ -15,7 +15,7 @@ from .vocabulary import CELLS, CHECKS, FIELDS, RANGES
 
 # What is inside these only draws them.
 _LEAVES = FIELDS | RANGES | CHECKS | {"button", "separator", "img", "option"}
-_GTK4_LEAVES = _LEAVES | {"menuitem", "tab", "text"}
+_GTK4_LEAVES = _LEAVES | {"menuitem", "tab", "text", "link"}
 
 
 class Walk:
@@ -54,7 +54,7 @@ class Walk:
         elif depth and self._has_children_to_read(place, reach):
             await self.children(branch, place, reach, depth)
             if self._is_leaf(place):
-                branch.children = [child for child in branch.children if child.usable()]
+                branch.children = beyond_face(branch.children)
         return branch
 
     async def children(self, branch: Branch, place: Place, reach: Sight, depth: int) -> None:
@@ -112,4 +112,4 @@ class Walk:
             branch.element["name"] = label[:LONGEST_NAME]
         else:
             await borrow_name(self.scene, place.node, branch.element)
-        branch.children = [child for child in within(branch.children, reach) if child.usable()] if depth else []
+        branch.children = beyond_face(within(branch.children, reach)) if depth else []
