@@ -48,6 +48,9 @@ def _protocol_names(toolkit: Toolkit, target: Target, native: str) -> list[str]:
         return [native]
     if native not in _CLICKS or role in FIELDS | RANGES or role == "option" or _opens_popup(toolkit, target):
         return []
+    if toolkit is Toolkit.GTK3 and target.place.parent and target.place.parent.node.role == "cell":
+        # A check box that shares its cell does nothing.
+        return []
     if toolkit is Toolkit.QT and native == "toggle":
         # It does not send what a click sends, and on a cell it only flips the selection.
         return ["toggle"] if role in CHECKS or role == "button" else []

@@ -1,7 +1,7 @@
 """One app on the accessibility bus, and the quickest way to it."""
 
 import asyncio
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable
 
 from . import calls
@@ -21,6 +21,8 @@ class App:
         self.passwords: dict[str, None] = {}
         # Each object's parent as last seen, oldest first.
         self.parents: OrderedDict[str, str] = OrderedDict()
+        # The objects that were last heard to come into view.
+        self.appeared: deque[str] = deque(maxlen=96)
         # Where the focus was last seen, with the window, and in a sheet: the first places to look, never an answer.
         self.last_focus: tuple[int, str] | None = None
         self.last_cell = (0, 0)

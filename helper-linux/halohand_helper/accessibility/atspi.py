@@ -97,7 +97,7 @@ class Atspi:
 
         try:
             for app in await self._apps(pid):
-                stops.append(await self._events.listen(app.name, changed))
+                stops.append(await self._events.listen(app, changed))
         except BaseException:
             stop()
             raise

@@ -65,7 +65,7 @@ class Connection:
         self._watchdog: asyncio.TimerHandle | None = None
         self._heard = 0.0
         self.closed = False
-        self.on_signal: Callable[[str], None] | None = None
+        self.on_signal: Callable[[wire.Signal], None] | None = None
         self._loop.add_reader(self._socket, self._receive)
         self._queue(b"\0AUTH EXTERNAL %s\r\nBEGIN\r\n" % str(os.getuid()).encode().hex().encode())
         if peer:

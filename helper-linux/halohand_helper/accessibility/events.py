@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable
 
 from . import calls, wire
+from .app import App
 from .bus import REGISTRY, Bus
 from .connection import BUS, BUS_PATH, Connection
 
@@ -24,6 +25,7 @@ _OBJECT_EVENTS = {
     "ActiveDescendantChanged": "active-descendant-changed",
     "VisibleDataChanged": "visible-data-changed",
 }
+_SIGNS_OF_A_POPUP = ("showing", "focused", "selected")
 _REGISTRATIONS = [
     calls.method("Registry.RegisterEvent", "sass", f"object:{name}", [], "") for name in _OBJECT_EVENTS.values()
 ]
@@ -32,12 +34,13 @@ _REGISTRATIONS = [
 class _Ear:
     """One app's events, on a connection of their own. The bus forgets all about it when it closes."""
 
-    def __init__(self, connection: Connection, app: str) -> None:
+    def __init__(self, connection: Connection, app: App) -> None:
+        self._app = app
         self.connection = connection
         self.listeners: list[Callable[[], None]] = []
         self.leaving: asyncio.TimerHandle | None = None
         connection.on_signal = self._heard
-        self.ready = asyncio.create_task(self._register(app))
+        self.ready = asyncio.create_task(self._register(app.name))
 
     async def _register(self, app: str) -> None:
         rule = f"type='signal',sender='{app}',interface='{calls.PREFIX}Event.Object'"
@@ -46,8 +49,10 @@ class _Ear:
         # The registry has told the app by now, so the app's answer shows that it has heard.
         await self.connection.ask(calls.ROOT, calls.ROLE)
 
-    def _heard(self, member: str) -> None:
-        if member in _OBJECT_EVENTS:
+    def _heard(self, signal: wire.Signal) -> None:
+        if signal.member == "StateChanged" and signal.detail and signal.kind in _SIGNS_OF_A_POPUP:
+            self._app.appeared.append(signal.path)
+        if signal.member in _OBJECT_EVENTS:
             for changed in tuple(self.listeners):
                 changed()
 
@@ -55,11 +60,11 @@ class _Ear:
 class Events:
     def __init__(self, bus: Bus) -> None:
         self._bus = bus
-        self._ears: dict[str, _Ear] = {}
+        self._ears: dict[App, _Ear] = {}
 
-    async def listen(self, app: str, changed: Callable[[], None]) -> Callable[[], None]:
+    async def listen(self, app: App, changed: Callable[[], None]) -> Callable[[], None]:
         if app not in self._ears or self._ears[app].connection.closed:
-            self._ears[app] = _Ear(self._bus.open(app), app)
+            self._ears[app] = _Ear(self._bus.open(app.name), app)
         ear = self._ears[app]
         if ear.leaving:
             ear.leaving.cancel()

@@ -47,6 +47,10 @@ async def _search(scene: Scene, reach: Sight) -> Target | None:
     walk.cells = False
     roots = Branch({}, [await walk.visit(top_place(scene, top), reach) for top in (scene.frame, *scene.popups)])
     element = likeliest([branch.element for branch in roots.descendants() if branch.has("focused")])
+    if not element and scene.window.popups:
+        # An open GTK 3 menu takes the keys without claiming the focus.
+        menus = [each for each in roots.descendants() if each.role in ("menu", "menuitem", "listbox") and each.children]
+        element = menus[-1].element if menus else None
     return await locate(scene, element["handle"]) if element else None
 
 

@@ -3,6 +3,7 @@
 from ..parts import Window
 from . import calls
 from .app import App
+from .connection import Connection
 from .geometry import Projection, fit, mostly_within
 from .handles import Handles
 from .native import Role, State
@@ -41,6 +42,18 @@ def is_popup(top: Node, window: Window, on_screen: Projection) -> bool:
     return any(mostly_within(box, popup) and mostly_within(popup, box) for popup in window.popups)
 
 
+async def _unlisted_menus(
+    app: App, link: Connection, window: Window, on_screen: Projection, listed: list[Node]
+) -> list[Node]:
+    """No object has a context menu of Qt, or one of a GTK 3 button, as a child. Only its events tell of it."""
+    heard = list(dict.fromkeys(app.appeared))
+    parents = calls.paths(await link.ask_each(heard[-4:], calls.PARENT))
+    paths = [path for path in dict.fromkeys(heard + parents) if all(path != popup.path for popup in listed)]
+    roles = await link.ask_each(paths, calls.ROLE)
+    menus = [path for path, role in zip(paths, roles, strict=True) if role in (Role.MENU, Role.POPUP_MENU)]
+    return [menu for menu in await probe(link, app.toolkit, menus, measured=True) if is_popup(menu, window, on_screen)]
+
+
 async def find_scene(app: App, window: Window, run: str) -> Scene | None:
     link = await app.link()
     tops = await probe(link, app.toolkit, calls.paths(await link.one(calls.ROOT, calls.CHILDREN)), measured=True)
@@ -51,6 +64,8 @@ async def find_scene(app: App, window: Window, run: str) -> Scene | None:
     frame, on_screen = match
     # GTK 4's popups are never top-level objects.
     popups = [top for top in tops if positioned and top is not frame and is_popup(top, window, on_screen)]
+    if positioned and len(popups) < len(window.popups):
+        popups += await _unlisted_menus(app, link, window, on_screen, popups)
     projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
     handles = Handles(run, window.pid, window.start, app.name)
     return Scene(app, link, app.toolkit, window, handles, frame, popups, projection)

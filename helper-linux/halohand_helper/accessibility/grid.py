@@ -73,7 +73,15 @@ class Grid:
         return path
 
     async def header_paths(self, columns: range) -> list[str | None]:
-        asked = (calls.method("Table.GetColumnHeader", "i", column) for column in columns)
+        if self.scene.toolkit is Toolkit.QT:
+            # Asking for a header makes a new object each time. The first children are the same ones, after any corner.
+            count = self.place.node.count
+            corner = count == (self.rows + 1) * (self.columns + 1)
+            if not corner and count != (self.rows + 1) * self.columns:
+                return [None] * len(columns)
+            asked = [calls.child_at(column + corner) for column in columns]
+        else:
+            asked = [calls.method("Table.GetColumnHeader", "i", column) for column in columns]
         return list(map(calls.path_of, await self.scene.link.ask(self.path, *asked)))
 
     async def headers(self, columns: range) -> list[str]:

@@ -57,18 +57,19 @@ class Place:
 def top_place(scene: Scene, node: Node) -> Place:
     box = scene.projection.rect(node.extents)
     if node.path == scene.frame.path:
+        node.role = node.role if node.role in ("dialog", "alert") else "window"
         return Place(node, None, Sight.SHOWN, scene.projection, scene.view, scene.view, scene.view)
     sight = Sight.SHOWN if box and node.state & State.SHOWING else Sight.HIDDEN
     return Place(node, None, sight, scene.projection, box, box or scene.view, box or scene.view, popup=True)
 
 
-def _popup_area(scene: Scene, node: Node, box: Rect) -> Rect | None:
-    """The popup window that this element fills."""
-    if scene.toolkit is Toolkit.GTK4:
-        # A popover gives its true size, but the position of the widget that it hangs on.
-        sized = (area for area in scene.popup_areas if abs(area.width - box.width) + abs(area.height - box.height) <= 2)
-        return next(sized, None)
-    return None
+def _popover_area(scene: Scene, parent: Place, node: Node, box: Rect) -> Rect | None:
+    """A GTK 4 popover gives about its true size, but the position of the widget that it hangs on."""
+    taken = [place.box for place in (parent, *parent.ancestors()) if place.popup]
+    free = [area for area in scene.popup_areas if area not in taken]
+    misfits = sorted((abs(area.width - box.width) + abs(area.height - box.height), area) for area in free)
+    leeway = 48 if node.role == "menu" or "Popover" in node.name.removesuffix("PopoverContent") else 2
+    return misfits[0][1] if misfits and misfits[0][0] <= leeway else None
 
 
 def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: Rect) -> Sight:
@@ -93,7 +94,9 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
             return Sight.OFFSCREEN
     if node.state & State.SHOWING:
         return Sight.OFFSCREEN if beyond and not toolkit.web else Sight.SHOWN
-    return Sight.OFFSCREEN if parent.in_document or (parent.scrolled and box) else Sight.HIDDEN
+    # GTK 3 gives a widget that is scrolled away no position, but still its size.
+    laid_out = node.extents is not None and min(node.extents[2:]) > 1 and parent.node.role != "tab"
+    return Sight.OFFSCREEN if parent.in_document or (parent.scrolled and laid_out) else Sight.HIDDEN
 
 
 def enter(scene: Scene, parent: Place, node: Node) -> Place:
@@ -103,8 +106,12 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
     if toolkit is Toolkit.OFFICE and box and parent.box and box[2:] == parent.box[2:]:
         # LibreOffice's own objects leave the menu bar out of their positions, and the GTK widgets among them do not.
         projection, box = projection.moved(box, parent.box), parent.box
+    if toolkit.gtk3_widgets and node.native_role == Role.VIEWPORT and node.state & State.VISIBLE:
+        # Once it is scrolled, GTK 3 takes a viewport to be out of its own view.
+        node.state |= State.SHOWING
+        box = box or parent.box
     popup = False
-    if box and (area := _popup_area(scene, node, box)):
+    if toolkit is Toolkit.GTK4 and scene.window.popups and box and (area := _popover_area(scene, parent, node, box)):
         projection, box, view, popup = projection.moved(box, area), area, area, True
     elif toolkit is not Toolkit.GTK4 and _leaves_window(node, parent):
         view, popup = box or view, True
@@ -117,6 +124,7 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
     if node.role == "window":
         # Qt calls any framed panel a window.
         node.role = "generic"
+    _drop_borrowed_states(toolkit, node, parent.node)
     scrolls = node.role in _SCROLLERS or node.native_role == Role.VIEWPORT
     # Every Qt widget clips its children, and no role tells which of them scroll.
     clips = scrolls or toolkit is Toolkit.QT
@@ -134,6 +142,14 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
         in_combo=parent.in_combo or node.role == "combobox",
         popup=popup,
     )
+
+
+def _drop_borrowed_states(toolkit: Toolkit, node: Node, parent: Node) -> None:
+    if toolkit is Toolkit.GTK3 and parent.role == "cell":
+        node.state &= ~(State.FOCUSED | State.EXPANDABLE | State.EXPANDED)
+    elif toolkit is Toolkit.QT and parent.state & State.MANAGES_DESCENDANTS and not parent.state & State.FOCUSED:
+        # A view's current item is called focused, wherever the focus is.
+        node.state &= ~State.FOCUSED
 
 
 def _leaves_window(node: Node, parent: Place) -> bool:

@@ -20,10 +20,18 @@ async def read_window(scene: Scene, args: Data) -> list[Branch]:
         await scene.bulk.load(scene.link)
     reach, depth = REACH[args["reach"]], args.get("depth", UNLIMITED)
     roots = [await walk.visit(top_place(scene, top), reach, depth) for top in (scene.frame, *scene.popups)]
+    if len(roots) > 1:
+        # A drop-down's list is under its combo box too, which leaves the window around it with nothing to say.
+        known = {branch.element["handle"] for branch in roots[0].descendants()}
+        roots[1:] = [root for root in roots[1:] if not whole or _adds_to(known, root)]
     if scene.bulk:
         # Once a long list has been searched, the app has too many objects to fetch for the few in view.
         scene.app.bulk_pays = scene.bulk.size < 1000 + 6 * (args["maxElements"] - walk.room)
     return roots
+
+
+def _adds_to(known: set[str], popup: Branch) -> bool:
+    return any(each.element["handle"] not in known and "name" in each.element for each in popup.descendants())
 
 
 async def read_under(scene: Scene, target: Target, args: Data) -> list[Branch]:

@@ -7,7 +7,7 @@ from ..failure import Failure
 from ..parts import Action
 from . import calls, gtk4
 from .geometry import way_to
-from .native import State
+from .native import State, state_bits
 from .node import Node
 from .place import Place, Sight
 from .scene import Scene
@@ -24,7 +24,7 @@ _FRAME = 0.02
 async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> None:
     for attempt in range(_ATTEMPTS):
         place = target.place
-        if place.sight is Sight.SHOWN and (attempt or not place.box or way_to(place.box, place.view) == (0, 0)):
+        if place.sight is Sight.SHOWN and (attempt > 1 or not place.box or way_to(place.box, place.view) == (0, 0)):
             return
         if scene.toolkit.web:
             await scene.app.send(action.sending, target.node.path, calls.method("Component.ScrollTo", "u", _ANYWHERE))
@@ -64,11 +64,23 @@ async def _move(scene: Scene, action: Action, target: Target, around: Place, upr
         now, low, high = await scene.link.ask(bar.path, calls.NUMBER, calls.MINIMUM, calls.MAXIMUM)
         if now is None or not high:
             return False
+        if upright and scene.toolkit.gtk3_widgets and not target.grid and not target.place.box:
+            return await _sweep(scene, action, target, bar, around.inner.height / around.projection.scale, now, high)
         wanted = min(max(await _wanted(scene, target, around, upright, now, high), low), high)
         steps = [calls.set_number(float(wanted))] if abs(wanted - now) >= 1 else []
     if steps:
         await scene.app.send(action.sending, bar.path, *steps)
     return bool(steps)
+
+
+async def _sweep(scene: Scene, action: Action, target: Target, bar: Node, page: float, now: float, high: float) -> bool:
+    """GTK 3 does not say where a widget is until it is in view, so it is looked for, page by page."""
+    for value in range(0, int(high + page), max(int(page), int(high) // _MOST_PAGES, 1)):
+        await scene.app.send(action.sending, bar.path, calls.set_number(min(float(value), high)))
+        if state_bits(await scene.link.one(target.node.path, calls.STATE)) & State.SHOWING:
+            return True
+    await scene.app.send(action.sending, bar.path, calls.set_number(now))
+    return False
 
 
 async def _cells_away(target: Target, upright: bool) -> tuple[int, int]:

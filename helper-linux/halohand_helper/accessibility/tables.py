@@ -9,6 +9,7 @@ from .native import State
 from .place import Sight, enter
 from .sheets import visible_cells
 from .siblings import GROUP
+from .toolkits import Toolkit
 
 if TYPE_CHECKING:
     from .walk import Walk
@@ -71,6 +72,10 @@ async def read_row(walk: "Walk", grid: Grid, row: int, columns: range, reach: Si
     places = [place for place in places if place.sight <= reach]
     if not places or not paths[0]:
         return None
+    for place in places:
+        if scene.toolkit is Toolkit.QT and column_of[place.node.path]:
+            # Each cell of a row claims the row's expander.
+            place.node.state &= ~(State.EXPANDABLE | State.EXPANDED)
     cells = await walk.visit_all(places, reach, UNLIMITED)
     if not grid.place.in_combo:
         for place, cell in zip(places, cells, strict=True):

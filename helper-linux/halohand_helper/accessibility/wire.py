@@ -162,6 +162,15 @@ _WORD = {"<": Struct("<I").unpack_from, ">": Struct(">I").unpack_from}
 CACHE_ITEMS = b"a((so)(so)(so)iiassusau)"
 
 
+class Signal(NamedTuple):
+    """The start of an event. The rest can hold text from the screen, and is never decoded."""
+
+    path: str
+    member: str
+    kind: str
+    detail: int
+
+
 class Undecoded(NamedTuple):
     message: bytes
     body: int
@@ -177,12 +186,12 @@ def size(data: bytes | bytearray, at: int) -> int:
 def decode(message: bytes) -> tuple[int, int, Any]:
     """The message's type, the serial that it answers, and its values: one as it is, several as a tuple, none as True.
 
-    A signal's arguments can hold text from the screen and are not needed, so its value is its member's name.
+    A signal's value is a `Signal`, and an error's is None.
     """
     order, sizes = _SIZES[message[0]]
     word = _WORD[order]
     at, end = 16, 16 + sizes(message, 4)[2]
-    serial, signature, member = 0, b"", b""
+    serial, signature, member, path = 0, b"", b"", b""
     while at < end:
         code, kind = message[at], message[at + 2]
         if kind == 103:  # g
@@ -196,9 +205,14 @@ def decode(message: bytes) -> tuple[int, int, Any]:
         elif kind != 117:  # u
             if code == MEMBER:
                 member = message[at : at + number]
+            elif code == PATH:
+                path = message[at : at + number]
             at = (at + number + 8) & ~7
     if message[1] == METHOD_RETURN and signature == CACHE_ITEMS:
         return METHOD_RETURN, serial, Undecoded(message, at, order)
     if message[1] == METHOD_RETURN:
         return METHOD_RETURN, serial, _body_reader(signature, order)(message, at)[0] if signature else True
-    return message[1], serial, member.decode() if message[1] == SIGNAL else None
+    if message[1] != SIGNAL:
+        return message[1], serial, None
+    detail = _reader("(si)", order)(message, at)[0] if signature.startswith(b"si") else ("", 0)
+    return SIGNAL, 0, Signal(path.decode(), member.decode(), *detail)
