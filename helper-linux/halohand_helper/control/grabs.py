@@ -30,8 +30,25 @@ class Grabs:
         for keyboard, code, modifiers in held - wanted:
             root.xinput_ungrab_keycode(keyboard, code, modifiers)
         for keyboard, code, modifiers in wanted - held:
-            mode = xinput.GrabModeAsync
-            root.xinput_grab_keycode(keyboard, X.CurrentTime, code, mode, mode, False, xinput.KeyPressMask, modifiers)
+            # Its reply could only say that the keyboard has just been unplugged, which an event tells us too.
+            xinput.XIPassiveGrabDevice(
+                self._connection.display.display,
+                defer=True,
+                opcode=self._connection.xinput,
+                deviceid=keyboard,
+                grab_window=root,
+                time=X.CurrentTime,
+                cursor=X.NONE,
+                detail=code,
+                grab_type=xinput.GrabtypeKeycode,
+                grab_mode=xinput.GrabModeAsync,
+                paired_device_mode=xinput.GrabModeAsync,
+                owner_events=False,
+                mask=xinput.KeyPressMask,
+                modifiers=modifiers,
+            )
+        if held != wanted:
+            self._connection.display.sync()
 
     def forget(self, unplugged: set[int]) -> None:
         """The next keyboard to be plugged in gets the same id, without the grabs."""

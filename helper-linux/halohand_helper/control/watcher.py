@@ -92,7 +92,12 @@ class Watcher:
 
     def _find_devices(self) -> None:
         devices = self._connection.display.xinput_query_device(xinput.AllDevices).devices
-        self._devices = {each.deviceid: each.use for each in devices if not self._is_hand(each.deviceid)}
+        # A keyboard floats for a moment each time that we swallow a key of it, and must keep its grabs.
+        self._devices = {
+            each.deviceid: self._devices.get(each.deviceid, each.use) if each.use == xinput.FloatingSlave else each.use
+            for each in devices
+            if not self._is_hand(each.deviceid)
+        }
         self._select()
         self._grab()
 
@@ -108,7 +113,6 @@ class Watcher:
 
     def _grab(self) -> None:
         escape, stop_key = self._swallowing
-        # A keyboard floats for a moment each time that we swallow a key of it.
         keyboards = self._of(xinput.SlaveKeyboard)
         self._grabs.hold(keyboards, self._escapes if escape else set(), self._periods if stop_key else set())
 
