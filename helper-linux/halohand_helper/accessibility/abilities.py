@@ -48,8 +48,8 @@ def _protocol_names(toolkit: Toolkit, target: Target, native: str) -> list[str]:
         return [native]
     if native not in _CLICKS or role in FIELDS | RANGES or role == "option" or _opens_popup(toolkit, target):
         return []
-    if toolkit is Toolkit.GTK3 and target.place.parent and target.place.parent.node.role == "cell":
-        # A check box that shares its cell does nothing.
+    if toolkit is Toolkit.GTK3 and role == "checkbox" and node.native_role == Role.TABLE_CELL:
+        # It activates the row and leaves the check box as it is.
         return []
     if toolkit is Toolkit.QT and native == "toggle":
         # It does not send what a click sends, and on a cell it only flips the selection.

@@ -1,6 +1,7 @@
 """The `text` and `rows` operations: what a field, a document or a table holds, scrolled-away parts too."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from ..failure import Failure
 from ..parts import Data
@@ -60,7 +61,8 @@ def blocks_of(branch: Branch) -> Iterator[Block | None]:
 
 
 def _sentence(parts: list[str]) -> str:
-    return "".join(part if part[0] in ".,;:!?)" else " " + part for part in parts if part).strip()
+    """A check box and the label around it say the same, which is said once."""
+    return "".join(part if part[0] in ".,;:!?)" else " " + part for part, _ in groupby(filter(None, parts))).strip()
 
 
 def limited(blocks: Iterator[Block | None], limit: int) -> Data:

@@ -81,6 +81,8 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
     if toolkit is Toolkit.QT and parent.node.role == "combobox" and not box:
         # The list of a shut box claims to show.
         return Sight.HIDDEN
+    if toolkit.web and parent.node.role == "combobox" and node.role == "menu":
+        return parent.sight if parent.node.state & State.EXPANDED else Sight.HIDDEN
     if toolkit is Toolkit.GTK4:
         # It says nothing of showing, and gives no size to what it has not laid out.
         if node.extents is not None and not (node.extents[2] > 0 and node.extents[3] > 0):
