@@ -50,6 +50,10 @@ export class Hand {
     private readonly foreground: boolean,
   ) {}
 
+  get hasDelivered(): boolean {
+    return this.call.delivery !== "none";
+  }
+
   async send(
     steps: Primitive[],
     { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},

@@ -37,7 +37,9 @@ async function lookOnce(road: Road, where: Where, value: string | undefined): Pr
   for (const each of nodes) {
     const content = value === undefined ? "" : await contentOf(sight, each.element.handle);
     if (content === undefined) throw new Failure("password_field", "A password field's value cannot be waited for");
-    if (value === undefined || meets(content, { value })) return { sight, line: sight.line(each) };
+    if (value === undefined) return { sight, line: sight.line(each) };
+    // The node was read before the content was.
+    if (meets(content, { value })) return { sight, line: sight.line(await sight.inspect(each.element.handle)) };
   }
   return { sight, near: nodes[0] && sight.line(nodes[0]) };
 }

@@ -40,7 +40,10 @@ function missing(label: string, items: Node[]): Failure {
     3000,
     "use find",
   );
-  const next = items.length > 0 ? "These are there." : "Call get_app_state: the menu may be behind a button.";
+  const next =
+    items.length > 0
+      ? "These are there; click the menu if it fills only as it opens."
+      : "Call get_app_state: the menu may be behind a button.";
   return new Failure("element_not_found", `There is no menu item ${quote(label, 100)}`, { next, lines });
 }
 
@@ -64,7 +67,9 @@ async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise
   let item = top;
   for (const label of path) {
     const [parent] = (await sight.tree({ root: item.element.handle, reach: "all", depth: 2 })).roots;
-    const [next, twin] = named(parent ? itemsOf(parent) : [], label);
+    const items = parent ? itemsOf(parent) : [];
+    const [next, twin] = named(items, label);
+    if (!next && items.length > 0) throw missing(label, items);
     if (!next || twin || has(next.element, "disabled")) return undefined;
     item = next;
   }

@@ -41,7 +41,7 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
     await focus(hand, element, false);
   } else if (!step) {
     await byPointer();
-  } else if (!prefersPointer(element, step) || !(await reaches(byPointer))) {
+  } else if (!prefersPointer(element, step) || !(await reaches(hand, byPointer))) {
     await hand.send([step], { on: element });
   }
   const shows = plain ? signOf(element) : undefined;
@@ -72,13 +72,13 @@ function prefersPointer(element: Detail, step: Primitive): boolean {
 }
 
 /** False if the pointer cannot get there, and has sent nothing. */
-async function reaches(click: () => Promise<void>): Promise<boolean> {
+async function reaches(hand: Hand, click: () => Promise<void>): Promise<boolean> {
   try {
     await click();
     return true;
   } catch (thrown) {
     const unreachable = hasCode(thrown, "window_not_focused", "window_on_other_space", "element_not_clickable");
-    if (unreachable && (Failure.from(thrown).particulars.delivery ?? "none") === "none") return false;
+    if (unreachable && !hand.hasDelivered) return false;
     throw thrown;
   }
 }

@@ -1,7 +1,10 @@
 // Putting text in at the caret.
-import { Failure, tolerate } from "../../errors.ts";
+import { Failure, hasCode, tolerate } from "../../errors.ts";
 import type { Detail } from "../../helper/shapes.ts";
 import { limits } from "../../limits.ts";
+import { isListed } from "../../policy/apps.ts";
+import type { Chord } from "../../policy/chords.ts";
+import { terminals } from "../../policy/lists.ts";
 import { has } from "../../view/outline.ts";
 import { lengthOf, sliceOf, withLineFeeds } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
@@ -58,11 +61,25 @@ export async function put(hand: Hand, field: Detail | undefined, text: string, m
   }
   // An editor indents and completes what is typed, and Tab would leave a web page's text area.
   const garbles = isMultiline(field) && /[\n\t]/.test(text);
-  if (manner === "paste" || (manner === "any" && (garbles || lengthOf(text) > limits.keystrokes))) {
-    const { key, modifiers } = shortcut("v");
-    return hand.send([{ do: "paste", text, key, modifiers }]);
-  }
-  return typeKeys(hand, text);
+  const paste = (): Promise<void> => hand.send([{ ...pasteChord(hand, field), do: "paste", text }]);
+  const type = (): Promise<void> => typeKeys(hand, text);
+  if (manner === "paste") return paste();
+  const fitsKeys = lengthOf(text) <= limits.keystrokes;
+  const pastes = manner === "any" && (garbles || !fitsKeys);
+  // An input method can rule out keys, and a secret on the person's clipboard rules out pasting.
+  const other = pastes ? (fitsKeys && !text.includes("\t") ? type : undefined) : paste;
+  await (pastes ? paste : type)().catch((thrown: unknown) => {
+    if (!other || !hasCode(thrown, "unsupported_capability") || hand.hasDelivered) throw thrown;
+    return other();
+  });
+}
+
+/** In a terminal, Ctrl+V belongs to the program inside. */
+function pasteChord({ sight }: Hand, field: Detail | undefined): Chord {
+  const { programs } = sight.place.app;
+  const terminal = field ? field.role === "terminal" : programs.some((program) => isListed(program, terminals));
+  if (!terminal || process.platform !== "linux") return shortcut("v");
+  return field ? { key: "v", modifiers: ["ctrl", "shift"] } : { key: "Insert", modifiers: ["shift"] };
 }
 
 /** Tab and Enter can move the focus into a password field, so the hand looks again after each. */

@@ -1,0 +1,81 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { Agent, launch, testDesktop, until } from "../rig/index.ts";
+
+const desktop = await testDesktop();
+const agent = await Agent.connect(desktop);
+afterAll(() => agent.close());
+
+async function open(name, args = []) {
+  const app = await launch(desktop, name, args);
+  onTestFinished(() => app.close());
+  return (tool, more = {}) => agent.ok(tool, { app: app.app, ...more });
+}
+
+const saved = (path, holds) =>
+  until(
+    `${path} to be saved`,
+    () => existsSync(path) && holds(readFileSync(path, "utf8")) && readFileSync(path, "utf8"),
+  );
+
+test.each([
+  ["mousepad", "Name"],
+  ["featherpad", "File name"],
+])("%s saves typed text under a new name", async (editor, field) => {
+  const act = await open(editor);
+  const text = "Crème brûlée\n日本語のテキスト 👍🏽\n";
+  const path = join(desktop.home, `${editor} é.txt`);
+  expect(await act("type_text", { text })).toMatch(/^verified/);
+  expect(await act("select_menu", { path: ["File", "Save As"] })).toMatch(/^\+ \[\d+\] dialog "Save As/im);
+  await act("set_value", { name: field, role: "textbox", value: path });
+  await act("click", { name: "Save", role: "button" });
+  expect(await saved(path, Boolean)).toBe(text);
+});
+
+test.each([
+  ["galculator", "*"],
+  ["gnome-calculator", "×"],
+])("%s multiplies in one call", async (calculator, times) => {
+  const act = await open(calculator);
+  const steps = ["1", "2", times, "3", "4", "="].map((name) => ({ tool: "click", args: { name, role: "button" } }));
+  expect(await act("run_steps", { steps })).toMatch(/^[~+] .*"408"/m);
+  // What the app itself copies is its own word on the result.
+  await desktop.run("xdotool", ["key", "ctrl+a", "ctrl+c"]);
+  await until("the result on the clipboard", async () => {
+    return (await desktop.run("xclip", ["-o", "-selection", "clipboard"]).catch(() => "")).trim() === "408";
+  });
+  await desktop.run("sh", ["-c", "xclip -selection clipboard </dev/null >/dev/null 2>&1"]);
+});
+
+test("Writer replaces one word in the middle of a long document, and makes it bold", async () => {
+  const paragraph = (n) =>
+    `<text:p>Paragraph ${n} is about ${n === 300 ? "the aardvark" : "nothing"} and goes on.</text:p>`;
+  const path = desktop.write(
+    "long.fodt",
+    `<?xml version="1.0" encoding="UTF-8"?>
+<office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0" office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>${Array.from({ length: 600 }, (_, n) => paragraph(n + 1)).join("")}</office:text></office:body></office:document>`,
+  );
+  const act = await open("writer", [path]);
+  await act("wait_for", { value: "Paragraph 1 is" });
+  expect(await act("find", { text: "aardvark" })).toContain("Paragraph 300 is about the aardvark");
+  const reply = await act("run_steps", {
+    steps: [
+      { tool: "select_text", args: { text: "aardvark" } },
+      { tool: "type_text", args: { text: "pangolin" } },
+      { tool: "select_text", args: { text: "pangolin" } },
+      { tool: "press_key", args: { key: "CmdOrCtrl+B" } },
+      { tool: "select_text", args: { text: "pangolin" } },
+      { tool: "press_key", args: { key: "CmdOrCtrl+S" } },
+    ],
+  });
+  expect(reply).toMatch(/^5\. select_text: verified.*bold/m);
+  const xml = await saved(path, (text) => text.includes("pangolin") && text.includes("</office:document>"));
+  const [, style] =
+    /Paragraph 300 is about the <text:span text:style-name="(\w+)">pangolin<\/text:span> and goes on\./.exec(xml);
+  expect(new RegExp(`<style:style style:name="${style}".*?</style:style>`, "s").exec(xml)[0]).toContain(
+    'fo:font-weight="bold"',
+  );
+  expect(xml).not.toContain("aardvark");
+  expect(xml.match(/is about nothing and goes on\./g)).toHaveLength(599);
+});
