@@ -17,6 +17,11 @@ _IS_ENABLED = wire.call(calls.PROPERTIES, "Get", "ss", "org.a11y.Status", "IsEna
 _ENABLE = wire.call(calls.PROPERTIES, "Set", "ssv", "org.a11y.Status", "IsEnabled", ("b", True))
 
 
+class NoBus(Failure):
+    def __init__(self, cause: str) -> None:
+        super().__init__("accessibility_error", f"The accessibility bus cannot be reached: {cause}.")
+
+
 class Bus:
     def __init__(self, hint: Callable[[], str | None], hung_ms: Callable[[], float]) -> None:
         self._hint = hint
@@ -38,11 +43,15 @@ class Bus:
         try:
             return Connection(self._address, peer, self._hung_ms)
         except OSError as error:
-            raise Failure("accessibility_error", f"The accessibility bus cannot be reached: {error}.") from error
+            raise NoBus(str(error)) from error
 
     async def apps(self, pid: int) -> list[App]:
         """One process can be on the bus more than once, once per toolkit. No app is asked, so none can stall this."""
-        registry = await self.registry()
+        try:
+            registry = await self.registry()
+        except NoBus:
+            # Screenshots and input still work, and `doctor` names the fix.
+            return []
         names = [name for name, _ in await registry.one(calls.ROOT, calls.CHILDREN) or ()]
         new = [name for name in names if name not in self._apps]
         owners = [wire.call(BUS, "GetConnectionUnixProcessID", "s", name) for name in new]
@@ -54,6 +63,8 @@ class Bus:
 
     def connected(self, pid: int) -> list[App]:
         """Those of the process's apps that are at hand without asking the registry."""
+        if not self._registry or self._registry.closed:
+            return []
         return [app for app in self._apps.values() if app.pid == pid and app.connected]
 
     def close(self) -> None:
@@ -65,13 +76,13 @@ class Bus:
 
     async def _connect(self) -> Connection:
         launched = await self._ask_launcher()
-        failure = Failure("accessibility_error", "This desktop has no accessibility bus. Is at-spi2-core installed?")
+        failure = NoBus("this desktop has none, so at-spi2-core may be missing")
         # The root window's property outlives a bus that was killed.
         for address in filter(None, (self._hint(), launched)):
             self._address = address
             try:
                 return self.open(REGISTRY)
-            except Failure as unreachable:
+            except NoBus as unreachable:
                 failure = unreachable
         raise failure
 

@@ -14,7 +14,7 @@ from .vocabulary import CONTROLS
 from .walk import Walk
 
 # A rule that matches by state alone, and the first match anywhere under an element.
-_FOCUSED = ([State.FOCUSED, 0], 1, {}, 1, [0, 0, 0, 0], 1, [], 1, False)
+_FOCUSED: tuple[object, ...] = ([State.FOCUSED, 0], 1, {}, 1, [0, 0, 0, 0], 1, [], 1, False)
 _FIND_FOCUSED = calls.method("Collection.GetMatches", "(aiia{ss}iaiiasib)uib", _FOCUSED, 1, 4, True)
 # Nothing inside these can have the focus in their stead.
 _FINAL = CONTROLS - {"combobox", "tab"} | {"paragraph", "heading"}
