@@ -57,11 +57,11 @@ export class Arena {
   }
 
   /** Allows an app that is starting, and waits until it has. */
-  async admit<Running extends App>(starting: Promise<Running>): Promise<Running> {
+  async admit<Running extends App>(starting: Promise<Running>, patienceMs = 4000): Promise<Running> {
     const app = await starting;
     const known = this.#allowedApps.size;
     if (this.#allowedApps.add(readlinkSync(`/proc/${app.pid}/exe`)).size > known) this.agent.configure(this.settings);
-    await rested(app.pid);
+    await rested(app.pid, patienceMs);
     return app;
   }
 

@@ -3,6 +3,7 @@
 Raw events carry the X server's own time, so an app that lags behind its keys adds nothing.
 """
 
+import random
 import select
 import struct
 import time
@@ -31,11 +32,12 @@ def next_key(timeout: float) -> int | None:
     return None
 
 
-for _ in range(100):
-    if next_key(20) is None:
+for _ in range(random.randrange(100, 400)):
+    if (moment := next_key(20)) is None:
         raise SystemExit("No agent typed.")
-# The X server's time is the monotonic clock's.
 pressed = last = int(time.monotonic() * 1000) % 2**32
+if moment is None or not 0 <= pressed - moment < 1000:
+    raise SystemExit("This X server's time is not the monotonic clock's.")
 xtest.fake_input(screen, X.KeyPress, escape)
 xtest.fake_input(screen, X.KeyRelease, escape)
 screen.flush()

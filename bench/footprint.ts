@@ -79,7 +79,7 @@ export async function memory(arena: Arena) {
     else if (call % 20 === 1)
       await arena.agent.ok("set_value", { app, role: "textbox", name: "Name", value: String(call) });
     else if (call % 20 === 11) await arena.agent.ok("press_key", { app, role: "textbox", name: "Name", key: "x" });
-    else await arena.agent.ok(call % 2 ? "list_windows" : "get_app_state", { app });
+    else await arena.agent.ok(call % 4 ? "list_windows" : "get_app_state", { app });
     if (call % Math.ceil(calls / 10) > 0) continue;
     const total = megabytes(...pids);
     const helper = megabytes(...pids.slice(1));
@@ -94,7 +94,7 @@ export async function memory(arena: Arena) {
   await form.close();
   table(
     "Memory",
-    "Resident memory. Half of the calls read the window, a tenth act, one in a hundred captures, and the rest list windows.",
+    "Resident memory. A quarter of the calls read the window, a tenth act, one in a hundred captures, and the rest list windows.",
     rows,
   );
   const [peak, growth] = [Math.max(...totals), median(totals.slice(-3)) - median(totals.slice(2, 5))];
@@ -107,9 +107,8 @@ export async function memory(arena: Arena) {
 export async function cpu(arena: Arena) {
   const form = await arena.form("gtk3");
   const pids = [arena.agent.pid, await arena.helperPid()];
-  async function use(what: string, limit: number) {
-    // A halo takes a moment to come to rest, or to fade.
-    await sleep(2000);
+  async function use(what: string, limit: number, afterMs: number) {
+    await sleep(afterMs);
     const percent = await cpuPercent(5000, ...pids);
     return {
       While: what,
@@ -118,8 +117,9 @@ export async function cpu(arena: Arena) {
     };
   }
   await arena.agent.ok("get_app_state", { app: form.app });
-  const idle = await use("Nobody has control", 0.1);
+  // Node collects its garbage once, some eight seconds into a lull.
+  const idle = await use("Nobody has control", 0.1, 10_000);
   await arena.agent.ok("click", { app: form.app, name: "Count" });
-  table("CPU", "Server and helper together, over five seconds.", [idle, await use("A still halo is up", 1)]);
+  table("CPU", "Server and helper together, over five seconds.", [idle, await use("A still halo is up", 1, 2000)]);
   await form.close();
 }

@@ -33,34 +33,38 @@ function readers(arena: Arena, { shows }: Subject, screenshot = false) {
   };
 }
 
-async function withWindow<T>(arena: Arena, subject: Subject, scale: number, use: (app: App) => Promise<T>): Promise<T> {
-  const app = await arena.admit(subject.open(arena.desktop, scale));
-  return use(app).finally(() => app.close());
-}
-
 async function measure(arena: Arena, subject: Subject) {
   console.error(subject.label);
   const { ours, theirs } = readers(arena, subject);
   // An app builds its tree for whoever asks first, so each first read gets an app that nobody has read.
-  const first = await interleave(
-    arena.options.starts,
-    () => withWindow(arena, subject, 1, ours),
-    () => withWindow(arena, subject, 1, theirs),
-  );
-  return withWindow(arena, subject, 1, async (app) => {
-    async function repeat(screenshot: boolean) {
-      const { ours, theirs } = readers(arena, subject, screenshot);
-      const rounds = (count: number) =>
-        interleave(
-          count,
-          () => ours(app),
-          () => theirs(app),
-        );
-      await rounds(1);
-      return rounds(arena.options.rounds);
-    }
+  const open = () => arena.admit(subject.open(arena.desktop, 1));
+  let [app, unread] = [await open(), true];
+  async function anew() {
+    if (!unread) app = await app.close().then(open);
+    unread = false;
+    return app;
+  }
+  async function repeat(screenshot: boolean) {
+    const { ours, theirs } = readers(arena, subject, screenshot);
+    const rounds = (count: number) =>
+      interleave(
+        count,
+        () => ours(app),
+        () => theirs(app),
+      );
+    await rounds(1);
+    return rounds(arena.options.rounds);
+  }
+  try {
+    const first = await interleave(
+      arena.options.starts,
+      () => anew().then(ours),
+      () => anew().then(theirs),
+    );
     return { subject, first, repeated: await repeat(false), pictured: await repeat(true) };
-  });
+  } finally {
+    await app.close();
+  }
 }
 
 const kinds = [
@@ -119,12 +123,13 @@ export async function scaling(arena: Arena) {
   for (const subject of chosen(arena).filter(({ scales }) => scales)) {
     console.error(subject.label);
     const { ours } = readers(arena, subject);
-    const at = (scale: number) =>
-      withWindow(arena, subject, scale, async (app) => {
-        const samples: Sample[] = [];
-        for (let round = 0; round <= arena.options.rounds; round++) samples.push(await ours(app));
-        return samples.slice(1);
-      });
+    async function at(scale: number) {
+      const app = await arena.admit(subject.open(arena.desktop, scale), 40_000);
+      const samples: Sample[] = [];
+      for (let round = 0; round <= arena.options.rounds; round++) samples.push(await ours(app));
+      await app.close();
+      return samples.slice(1);
+    }
     const [small, large] = [await at(1), await at(10)];
     const growth = median(durations(large)) / median(durations(small));
     rows.push({

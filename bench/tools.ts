@@ -2,6 +2,7 @@
 import { bin } from "../scripts/desktop/agent.ts";
 import { until } from "../scripts/desktop/until.ts";
 import { startFixture, type Fixture } from "../test/rig/fixture.ts";
+import { Person } from "../test/rig/person.ts";
 import { comes, sample, type Arena } from "./arena.ts";
 import { characters, durations, figure, rightness, spread, table, type Sample } from "./figures.ts";
 
@@ -17,7 +18,7 @@ function uses(arena: Arena, form: Fixture, round: number): Record<string, Use> {
   ];
   const x = 40 + (round % 2) * 40;
   return {
-    status: [{}, ""],
+    status: [{}, "control"],
     list_apps: [{}, "gtk3"],
     list_windows: [{ app }, form.title],
     get_app_state: [{ app }, '"Subscribe"'],
@@ -26,7 +27,7 @@ function uses(arena: Arena, form: Fixture, round: number): Record<string, Use> {
     screenshot: [{ app }, "snapshot_id"],
     wait_for: [{ app, name: "Count" }, '"Count"'],
     click: [{ app, name: "Count" }, counted],
-    hover: [{ app, name: round % 2 ? "Count" : "Canvas" }, round % 2 ? "" : { event: "hover" }],
+    hover: [{ app, name: "Canvas" }, { event: "hover" }],
     set_value: [{ ...field, value: "new" }, typed],
     select_text: [{ ...field, text: "old" }, "old"],
     type_text: [{ ...field, text: "new" }, typed],
@@ -42,7 +43,10 @@ function uses(arena: Arena, form: Fixture, round: number): Record<string, Use> {
       { app, path: ["File", "Export", "As PDF"] },
       { event: "press", name: "As PDF" },
     ],
-    activate_app: [{ app }, ""],
+    activate_app: [
+      { app },
+      () => until("the focus", async () => (await new Person(arena.desktop).focus()) === form.window, 1000),
+    ],
     manage_window: [
       { app, action: "move", bounds: { x, y: 60 } },
       () => until("the move", async () => (await arena.desktop.bounds(form.window)).x === x, 1000),
@@ -76,8 +80,10 @@ export async function tools(arena: Arena) {
       if (!use) throw new Error(`The benchmark has no use of the tool ${name}`);
       const [args, proof] = use;
       await form.set("Name", "old");
+      if (name === "hover") await arena.call(name, { app: form.app, name: "Later" });
+      if (name === "activate_app") await new Person(arena.desktop).xdotool("windowminimize", "--sync", form.window);
       await form.forget();
-      await arena.call("get_app_state", { app: form.app });
+      await arena.agent.call("get_app_state", { app: form.app });
       const reply = await arena.call(name, { ...args });
       const right =
         typeof proof === "string"

@@ -35,8 +35,8 @@ export async function cpuPercent(ms: number, ...pids: number[]): Promise<number>
   return ((used() - before) / ms) * 100;
 }
 
-/** Waits until an app has finished starting. One that animates never rests, and gets four seconds. */
-export async function rested(pid: number): Promise<void> {
-  for (let round = 0, calm = 0; round < 20 && calm < 2; round++)
+/** Waits until an app has finished starting. One that animates never rests, and gets `patienceMs`. */
+export async function rested(pid: number, patienceMs: number): Promise<void> {
+  for (let round = 0, calm = 0; round < patienceMs / 200 && calm < 2; round++)
     calm = Math.abs(await cpuPercent(200, pid)) < 15 ? calm + 1 : 0;
 }
