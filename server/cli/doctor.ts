@@ -31,7 +31,9 @@ async function helper(): Promise<Requirement[]> {
   try {
     const { capabilities } = await client.request("hello", {});
     const { windows } = await client.request("windows", {});
+    const { missing = [] } = await client.request("status", {});
     return [
+      ...missing.map((permission) => ({ ...permission, met: false })),
       { what: `The helper runs and sees ${String(windows.length)} of this desktop's windows`, met: true },
       ...Object.entries(capabilities).map(([what, how]) => ({ what: `${what}: ${how}`, met: true })),
     ];

@@ -3,7 +3,15 @@ import { createConnection, type Socket } from "node:net";
 import * as z from "zod/mini";
 import { Failure, messageOf, tolerate } from "../errors.ts";
 import { encodeFrame, FrameReader } from "./frames.ts";
-import { incoming, operations, type Args, type Interruption, type Operation, type Result } from "./protocol.ts";
+import {
+  incoming,
+  operations,
+  type Args,
+  type Interruption,
+  type Operation,
+  type Relayed,
+  type Result,
+} from "./protocol.ts";
 
 export interface RequestOptions {
   timeoutMs?: number;
@@ -19,6 +27,7 @@ const resultSchemas: { [Op in Operation]: { result: z.ZodMiniType<Result<Op>> } 
 /** One connection to a helper. */
 export class HelperClient {
   onInterrupted: (event: Interruption) => void = () => undefined;
+  onRelayed: (event: Relayed) => void = () => undefined;
   private readonly waiting = new Map<number, (reply: Failure | object) => void>();
   private nextId = 1;
 
@@ -101,7 +110,8 @@ export class HelperClient {
     if (!parsed.success) throw new Error("it sent a malformed frame");
     const message = parsed.data;
     if ("event" in message) {
-      this.onInterrupted(message);
+      if (message.event === "relay") this.onRelayed(message);
+      else this.onInterrupted(message);
     } else if ("result" in message) {
       this.waiting.get(message.id)?.(message.result);
     } else {

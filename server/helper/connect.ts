@@ -50,10 +50,15 @@ async function start(
   socket: string,
   env: Environment,
 ): Promise<HelperClient | undefined> {
-  const { command, args, cwd } = platform.launch(await prepareHelper(platform, sources));
   const logPath = `${socket}.log`;
+  const built = await prepareHelper(platform, sources);
+  const { command, args, cwd, indirect } = platform.launch(
+    built,
+    ["--socket", socket, "--version", sources.version],
+    logPath,
+  );
   const log = openSync(logPath, "w", 0o600);
-  const child = spawn(command, [...args, "--socket", socket, "--version", sources.version], {
+  const child = spawn(command, args, {
     cwd,
     env,
     detached: true,
@@ -66,7 +71,7 @@ async function start(
 
   const deadline = performance.now() + startMs;
   while (performance.now() < deadline) {
-    const ended = child.exitCode ?? child.signalCode;
+    const ended = indirect && child.exitCode === 0 ? null : (child.exitCode ?? child.signalCode);
     const client = await HelperClient.open(socket);
     // A clean exit means that another server's helper got there first.
     if (client || ended === 0) return client;

@@ -54,5 +54,5 @@ export const linux: Platform = {
     await execa(python, [...isolated, "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", copy]);
   },
 
-  launch: (copy) => ({ command: python, args: [...isolated, "-m", "halohand_helper"], cwd: copy }),
+  launch: (copy, args) => ({ command: python, args: [...isolated, "-m", "halohand_helper", ...args], cwd: copy }),
 };

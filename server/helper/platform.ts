@@ -13,6 +13,8 @@ export interface Launch {
   command: string;
   args: string[];
   cwd: string;
+  /** The command only asks the system to start the helper, so its own end says nothing. */
+  indirect?: boolean;
 }
 
 /** How one system's helper is found, built and started. */
@@ -24,7 +26,8 @@ export interface Platform {
   requirements(): Promise<Requirement[]>;
   /** Makes a copy of the sources ready to run. */
   build(folder: string): Promise<void>;
-  launch(folder: string): Launch;
+  /** `args` are for the helper, and `log` is the file that its stderr belongs in. */
+  launch(folder: string, args: string[], log: string): Launch;
 }
 
 export function currentPlatform(): Platform {

@@ -1,9 +1,10 @@
 // Builds the helper once for each state of its sources.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Failure, tolerate } from "../errors.ts";
-import { cacheFolder, shortHash } from "../files.ts";
+import { cacheFolder, readIfThere, shortHash } from "../files.ts";
 import type { Platform } from "./platform.ts";
 
 export interface Sources {
@@ -28,12 +29,51 @@ export async function demandRequirements(platform: Platform): Promise<void> {
   });
 }
 
-/** The folder of the built helper. It appears whole or not at all, so servers can race for it. */
-export async function prepareHelper(platform: Platform, { version, files }: Sources): Promise<string> {
-  const built = join(cacheFolder, `helper-${version}`);
+let buildingSince: number | undefined;
+
+/** What a call that waits for the helper is waiting for, if that is its build. */
+export function buildProgress(): string | undefined {
+  if (buildingSince === undefined) return undefined;
+  return `Building the helper, as on every first run (${((Date.now() - buildingSince) / 1000).toFixed(0)} s so far)`;
+}
+
+/** The folder of the built helper, which appears whole or not at all. Of servers that race for it, one builds. */
+export async function prepareHelper(platform: Platform, sources: Sources): Promise<string> {
+  const built = join(cacheFolder, `helper-${sources.version}`);
   if (existsSync(built)) return built;
-  await demandRequirements(platform);
-  await mkdir(cacheFolder, { recursive: true });
+  buildingSince = Date.now();
+  try {
+    await demandRequirements(platform);
+    await mkdir(cacheFolder, { recursive: true });
+    const claim = `${built}.builder`;
+    while (!existsSync(built)) {
+      const mine = await writeFile(claim, String(process.pid), { flag: "wx" }).then(() => true, tolerate("EEXIST"));
+      if (mine) await build(platform, sources, built).finally(() => rm(claim, { force: true }));
+      else if (await isAbandoned(claim)) await rm(claim, { force: true });
+      else await delay(50);
+    }
+    return built;
+  } finally {
+    buildingSince = undefined;
+  }
+}
+
+const longestBuildMs = 15 * 60_000;
+
+async function isAbandoned(claim: string): Promise<boolean> {
+  const age = Date.now() - ((await stat(claim).catch(tolerate("ENOENT")))?.mtimeMs ?? Date.now());
+  const pid = Number(readIfThere(claim)?.toString());
+  if (!pid) return age > 5000;
+  try {
+    return !process.kill(pid, 0) || age > longestBuildMs;
+  } catch (thrown) {
+    tolerate("ESRCH", "EPERM")(thrown);
+    return true;
+  }
+}
+
+async function build(platform: Platform, { files }: Sources, built: string): Promise<void> {
+  if (existsSync(built)) return;
   const draft = await mkdtemp(`${built}.draft-`);
   try {
     for (const [path, content] of files) {
@@ -45,5 +85,4 @@ export async function prepareHelper(platform: Platform, { version, files }: Sour
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
-  return built;
 }

@@ -57,8 +57,19 @@ export const operations = {
     args: z.object({ label: text, rules }),
     result: z.object({ epoch: int, stoppedAgoMs: z.optional(time) }),
   },
-  /** `controller` is the label of the agent in control. */
-  status: { args: nothing, result: z.object({ controller: z.optional(text), mine: flag }) },
+  /** `controller` is the label of the agent in control. `missing` are the system's permissions that the helper lacks. */
+  status: {
+    args: nothing,
+    result: z.object({
+      controller: z.optional(text),
+      mine: flag,
+      missing: z.optional(z.array(z.object({ what: text, fix: text }))),
+    }),
+  },
+  /** Asks the system for those permissions, and opens its settings there. Nothing else ever raises a system prompt. */
+  permit: { args: nothing, result: nothing },
+  /** Passes a message that the helper does not read to the client `to`, or to every other client, as a `relay` event. */
+  relay: { args: z.object({ to: z.optional(int), message: text }), result: nothing },
   /**
    * Takes control or keeps it, puts the halo on the window, and waits until the app is outside the fence. `fenced`
    * says that the person was using it, so that the action must not run. It can answer `busy`, and `cancelled` for an
@@ -192,8 +203,13 @@ const interrupted = z.object({
 });
 export type Interruption = z.infer<typeof interrupted>;
 
+/** `from` numbers that client for the helper's run. With no message, a client that had sent one has left. */
+const relayed = z.object({ event: z.literal("relay"), from: int, message: z.optional(text) });
+export type Relayed = z.infer<typeof relayed>;
+
 export const incoming = z.union([
   z.object({ id: int, error: failure }),
   z.object({ id: int, result: z.record(text, z.unknown()) }),
   interrupted,
+  relayed,
 ]);

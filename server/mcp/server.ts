@@ -6,6 +6,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } fr
 import manifest from "../../package.json" with { type: "json" };
 import { Failure } from "../errors.ts";
 import { runtimeFolder } from "../files.ts";
+import { buildProgress } from "../helper/prepare.ts";
 import { memoryHolds } from "../policy/holds.ts";
 import { Agent } from "../road/agent.ts";
 import type { Answer } from "../road/reply.ts";
@@ -17,7 +18,7 @@ import { instructions } from "./instructions.ts";
 import { listingOf } from "./listing.ts";
 import { profileOf } from "./providers.ts";
 
-const progressMs = 5000;
+const progressMs = 2000;
 
 /** Never `structuredContent`: with it, clients drop the text and the images. */
 function resultOf({ text, pictures, isError }: Answer): CallToolResult {
@@ -68,9 +69,10 @@ export async function serveMcp(): Promise<void> {
     let progress = 0;
     const ticking = setInterval(() => {
       if (progressToken === undefined) return;
-      sendNotification({ method: "notifications/progress", params: { progressToken, progress: ++progress } }).catch(
-        report,
-      );
+      sendNotification({
+        method: "notifications/progress",
+        params: { progressToken, progress: ++progress, message: buildProgress() },
+      }).catch(report);
     }, progressMs);
     try {
       return resultOf(await travel(theAgent(), toolNamed(params.name), params.arguments, signal));

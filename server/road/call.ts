@@ -1,5 +1,6 @@
 // One tool call while it runs. Every request to the helper passes through here, and so past the gates again.
 import { Failure, type Delivery } from "../errors.ts";
+import { buildProgress } from "../helper/prepare.ts";
 import type { Args, Operation, Result } from "../helper/protocol.ts";
 import { sceneOf, type App, type Scene } from "../policy/apps.ts";
 import { refuseIfBlocked } from "../policy/blocklist.ts";
@@ -88,7 +89,8 @@ export class Call {
   async request<Op extends Operation>(op: Op, args: Args<Op> | ((epoch: number) => Args<Op>)): Promise<Result<Op>> {
     const timeLeft = (): number => this.deadline - performance.now() - 1000;
     const helper = await until(this.agent.helper(this.gate()), timeLeft(), this.signal);
-    if (!helper) throw new Failure("action_timeout", "The helper is still starting", { next: "Call again." });
+    if (!helper)
+      throw new Failure("action_timeout", buildProgress() ?? "The helper is still starting", { next: "Call again." });
     if (timeLeft() <= 0) throw new Failure("action_timeout", "This call has used up its time");
     const given = typeof args === "function" ? args(this.agent.link.epoch) : args;
     return helper.value.request(op, given, { signal: this.signal, timeoutMs: timeLeft() });

@@ -1,8 +1,11 @@
 // What `status` tells an agent about itself.
 import { Failure } from "../errors.ts";
+import { buildProgress } from "../helper/prepare.ts";
+import type { Result } from "../helper/protocol.ts";
 import { isPaused } from "../policy/holds.ts";
 import type { Terms } from "../policy/settings.ts";
 import type { Call } from "./call.ts";
+import { until } from "./waiting.ts";
 
 export interface Standing {
   provider: string;
@@ -11,8 +14,10 @@ export interface Standing {
   wary: boolean;
   granted: string[];
   /** Absent while the agent is off, since no helper is started for it. */
-  desktop?: { capabilities: Record<string, string>; controller?: string; mine: boolean } | Failure;
+  desktop?: (Result<"status"> & { capabilities: Record<string, string> }) | Failure;
 }
+
+const startingMs = 20_000;
 
 export async function standingOf({ agent, signal }: Call): Promise<Standing> {
   const terms = agent.standing;
@@ -26,7 +31,9 @@ export async function standingOf({ agent, signal }: Call): Promise<Standing> {
   };
   if (terms instanceof Failure) return standing;
   try {
-    const helper = await agent.helper(terms);
+    const helper = (await until(agent.helper(terms), startingMs, signal))?.value;
+    if (!helper)
+      throw new Failure("action_timeout", buildProgress() ?? "The helper is still starting", { next: "Call again." });
     const [{ capabilities }, control] = await Promise.all([
       helper.request("hello", {}, { signal }),
       helper.request("status", {}, { signal }),

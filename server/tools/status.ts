@@ -19,9 +19,10 @@ function accessLines({ wary, granted }: Standing, terms: Terms): string[] {
 
 function desktopLines({ desktop }: Standing): string[] {
   if (!desktop || desktop instanceof Failure) return desktop ? [desktop.headline] : [];
-  const { capabilities, controller, mine } = desktop;
+  const { capabilities, controller, mine, missing = [] } = desktop;
   return [
     `control: ${mine ? "you" : controller === undefined ? "nobody" : quote(controller)}`,
+    ...missing.map(({ what, fix }) => `missing permission: ${what}. ${fix}`),
     ...Object.entries(capabilities).map(([what, how]) => `${what}: ${how}`),
   ];
 }

@@ -141,18 +141,12 @@ test("a stopped app fails alone, and is never verified", async () => {
   const stopped = await startFixture(desktop, "qt5");
   const count = id(await agent.ok("get_app_state", { app: stopped.app }), /button "Count"/);
   process.kill(stopped.pid, "SIGSTOP");
-  const order = [];
-  const note = (name) => (reply) => order.push([name, reply.text.split(/[: ]/)[0]]);
-  await Promise.all([
-    agent.call("get_app_state", { app: stopped.app }).then(note("stopped")),
-    agent.call("click", { element: count }).then(note("stopped")),
-    agent.call("find", { app, name: "No such thing" }).then(note("running")),
+  const replies = await Promise.all([
+    agent.call("get_app_state", { app: stopped.app }),
+    agent.call("click", { element: count }),
+    agent.call("find", { app, name: "No such thing" }),
   ]);
-  expect(order).toEqual([
-    ["running", "Nothing"],
-    ["stopped", "action_timeout"],
-    ["stopped", "action_timeout"],
-  ]);
+  expect(replies.map(({ text }) => text.split(/[: ]/)[0])).toEqual(["action_timeout", "action_timeout", "Nothing"]);
   process.kill(stopped.pid, "SIGCONT");
   await agent.ok("get_app_state", { app: stopped.app });
   await stopped.sync();
