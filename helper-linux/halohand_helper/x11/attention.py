@@ -22,21 +22,31 @@ class Attention:
         self._borrower: int | None = None
         self._own.subscribe(self._notice)
 
+    def needs_pointer(self, window: int) -> bool:
+        """Whether the keyboard must stay on the frame, from where its keys go to the window under the pointer."""
+        framed = self._windows.top(window) != window
+        return framed and not self._seat.shared and self._windows.hints.window_manager().follows_every_keyboard
+
     def attend(self, window: int) -> None:
-        requests, pair = self._seat.requests, self._seat.pair
         if window != self.window:
             self.leave()
             self.window = window
             self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, xinput.FocusInMask)])
+        if not self._seat.shared:
+            self._bring_devices(window)
+        # Chromium takes no notice of a quiet arrival.
+        send_event(self._own, window, focus_event(X.FocusIn, window))
+        self._own.display.sync()
+
+    def _bring_devices(self, window: int) -> None:
+        requests, pair, tree = self._seat.requests, self._seat.pair, self._windows.tree
         if self._borrower is None:
             # The grabs of the app's menus, and its questions about the pointer, now mean the agent's devices.
             self._borrower = window
             requests.set_client_pointer(window, pair.pointer)
-        if window not in self._windows.tree.lineage(requests.focus(pair.keyboard) or self._windows.tree.root):
-            requests.set_focus_quietly(pair.keyboard, window)
-        # Chromium takes no notice of a quiet arrival.
-        send_event(self._own, window, focus_event(X.FocusIn, window))
-        self._own.display.sync()
+        place = tree.lineage(window)[1] if self.needs_pointer(window) else window
+        if place not in tree.lineage(requests.focus(pair.keyboard)):
+            requests.set_focus_quietly(pair.keyboard, place)
 
     def take_devices_back(self) -> None:
         if self._borrower and self._seat.exists:
@@ -53,12 +63,13 @@ class Attention:
         if window is None:
             return
         self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, 0)])
-        if self._seat.exists:
+        if self._seat.exists and not self._seat.shared:
             self._seat.requests.set_focus_quietly(self._seat.pair.keyboard, self._seat.perch)
         focused = self._windows.focused_window()
         if focused != window:
             send_event(self._own, window, focus_event(X.FocusOut, window))
-        if focused and self._windows.tree.client(focused) == self._windows.tree.client(window):
+        tree = self._windows.tree
+        if focused and tree.client(focused) == tree.client(window) and not self._seat.shared:
             self._remind(focused)
         self._own.display.sync()
 
@@ -69,7 +80,7 @@ class Attention:
         send_event(self._own, focused, focus_event(X.FocusIn, focused))
 
     def _notice(self, event: Event) -> None:
-        if event.type != ge.GenericEventCode or event.evtype != xinput.FocusIn or self.window is None:
+        if event.type != ge.GenericEventCode or event.evtype != xinput.FocusIn or self._seat.shared:
             return
         mode, detail, window = struct.unpack_from("=8xBB4xI", event.data)
         if window != self.window or mode not in (X.NotifyNormal, X.NotifyWhileGrabbed) or detail == X.NotifyInferior:

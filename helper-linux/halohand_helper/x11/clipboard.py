@@ -18,9 +18,8 @@ from .windows import X11Windows
 
 log = logging.getLogger(__name__)
 
-# An app may act on a key this long after it has taken it, and ask again this long after an answer.
+# An app may act on a key this long after it has taken it.
 _LATE_S = 0.4
-_AGAIN_S = 0.03
 _STOPPED_S = 60.0
 _ATTEMPTS = 3
 
@@ -67,12 +66,16 @@ class Clipboard:
             raise Failure("user_active", "the clipboard keeps changing")
         try:
             yield loan
-            await self._own.until(lambda: loan.fetches or not selection.is_ours(), _LATE_S)
-            await self._finished(loan, window, HUNG_S)
-        except BaseException:
-            self._start(self._end_late(selection, loan, window))
-            raise
-        selection.end_loan()
+        finally:
+            self._start(self._end(selection, loan, window))
+
+    async def prepare(self, loans: list[Loan], *, prefetches: bool) -> None:
+        """A fetch that comes before the paste chord says nothing of the paste."""
+        if prefetches:
+            await self._own.until(lambda: loans[0].fetches, _LATE_S)
+        self._require_ours()
+        for loan in loans:
+            loan.fetches = 0
 
     async def require_fetched(self, loans: list[Loan]) -> None:
         def fetched() -> bool:
@@ -80,9 +83,9 @@ class Clipboard:
 
         await self._own.until(lambda: fetched() or not self.clipboard.is_ours(), HUNG_S)
         if not fetched():
-            if not self.clipboard.is_ours():
-                raise Failure("user_active", "the person copied something during the paste")
+            self._require_ours()
             raise Failure("action_timeout", "the app did not fetch the text")
+        await self._own.until(lambda: not self._deliveries.busy, HUNG_S)
 
     @asynccontextmanager
     async def copying(self, agent: object, window: Window) -> AsyncIterator[None]:
@@ -117,19 +120,18 @@ class Clipboard:
         if self.is_apps(claim.owner, window) and selection.keep(persons, claim.time) and not persons:
             selection.end_loan()
 
-    async def _finished(self, loan: Loan, window: Window, seconds: float) -> None:
-        await self._own.until(lambda: not self._deliveries.busy, HUNG_S)
-        await received(self._shared, self._windows, window.id, seconds)
-        for _ in range(_ATTEMPTS):
-            seen = loan.requests
-            if not await self._own.until(lambda seen=seen: loan.requests > seen, _AGAIN_S):  # type: ignore[misc]
-                return
-            await self._own.until(lambda: not self._deliveries.busy, HUNG_S)
+    def _require_ours(self) -> None:
+        if not self.clipboard.is_ours():
+            raise Failure("user_active", "the person copied something during the paste")
 
-    async def _end_late(self, selection: Selection, loan: Loan, window: Window) -> None:
-        """A paste may still wait in the app's queue, and must not get the person's content."""
-        await received(self._shared, self._windows, window.id, _STOPPED_S)
-        await self._own.until(lambda: loan.fetches, _LATE_S)
+    async def _end(self, selection: Selection, loan: Loan, window: Window) -> None:
+        """Other apps see the person's content all along. This one may yet ask, and must not get it."""
+        seen = -1
+        for _ in range(_ATTEMPTS):
+            if loan.requests > seen:
+                seen = loan.requests
+                await received(self._shared, self._windows, window.id, _STOPPED_S)
+                await asyncio.sleep(_LATE_S)
         if selection.loan is loan:
             selection.end_loan()
 

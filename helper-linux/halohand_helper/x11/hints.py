@@ -5,6 +5,7 @@ from Xlib import Xutil
 from ..parts import Rect
 from .rectangles import grown
 from .tree import Tree
+from .window_manager import WindowManager, recognise
 
 _EVERY_WORKSPACE = 0xFFFFFFFF
 _SHELL_TYPES = ("DESKTOP", "DOCK", "NOTIFICATION")
@@ -19,6 +20,10 @@ class Hints:
         # A window manager that was killed leaves its properties on the root.
         check = self._tree.number(self._tree.root, "_NET_SUPPORTING_WM_CHECK")
         return bool(check) and self._tree.number(check or 0, "_NET_SUPPORTING_WM_CHECK") == check
+
+    def window_manager(self) -> WindowManager:
+        check = self._tree.number(self._tree.root, "_NET_SUPPORTING_WM_CHECK")
+        return recognise(self.title(check) if check else "")
 
     def title(self, window: int) -> str:
         return self._tree.text(window, "_NET_WM_NAME") or self._tree.text(window, "WM_NAME")

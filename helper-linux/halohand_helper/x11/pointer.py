@@ -8,7 +8,7 @@ from Xlib import X
 from ..failure import Failure
 from . import holes
 from .leftovers import Journal
-from .rectangles import contains
+from .rectangles import contains, overlap
 from .requests import BUTTON_DOWN, BUTTON_UP, input_event, send_event
 from .seat import Seat
 from .windows import X11Windows
@@ -28,6 +28,8 @@ class Pointer:
         # The child of the root that the pointer was put in.
         self._top: int | None = None
         self._at: Point = (0, 0)
+        # Where the person had their pointer, while the agent borrows it.
+        self._home: Point | None = None
 
     def on_screen(self, at: Point) -> bool:
         return contains(self._windows.tree.rect(self._windows.tree.root), *at)
@@ -44,7 +46,7 @@ class Pointer:
 
     def require_reachable(self, window: int, at: Point) -> None:
         if not self.on_screen(at):
-            raise Failure("element_not_clickable", "the point is beyond the screen's edge, so the window must move")
+            raise Failure("element_not_clickable", "the point is beyond the screen's edge")
         self.covering(window, at)
 
     def move(self, window: int, at: Point) -> None:
@@ -59,7 +61,9 @@ class Pointer:
         with self._seat.connection.alone():
             for hole in new:
                 holes.punch(self._seat.connection, hole)
-            if top != self._top:
+            if self._seat.shared:
+                self._home = self._home or self._seat.pointer_place()
+            elif top != self._top:
                 # A window manager whose focus follows the mouse ignores a pointer that arrives by the end of a grab.
                 requests.grab(pair.pointer, self._seat.perch)
                 requests.fake_motion(pair.buttons, *at)
@@ -74,8 +78,10 @@ class Pointer:
             self._release(button)
 
     def send_click(self, window: int, at: Point, button: int | None, modifiers: int) -> None:
-        """For a point where no pointer can go. Without a button it only hovers."""
-        if not contains(self._windows.hints.bounds(window), *at):
+        """For where no pointer can go. Without a button it only hovers."""
+        parts = (*reversed(self._windows.popups(window)), window)
+        window = next((part for part in parts if contains(self._windows.hints.bounds(part), *at)), X.NONE)
+        if not window:
             raise Failure("element_not_clickable", "the point is outside the window")
         connection, surface = self._seat.connection, self._windows.tree.rect(window)
         place = (*at, at[0] - surface.x, at[1] - surface.y)
@@ -109,14 +115,24 @@ class Pointer:
             self._release(X.Button1)
             self._seat.connection.display.sync()
 
+    def enter(self, window: int) -> None:
+        """Puts it in the window or a popup of it, on the edge where nothing reacts, unless it is there already."""
+        if self._top not in (self._windows.top(window), *self._windows.popups(window)) or self.strayed():
+            seen = overlap(self._windows.hints.bounds(window), self._windows.tree.rect(self._windows.tree.root))
+            if seen is None:
+                raise Failure("window_not_focused", "the window is beyond the screen's edge")
+            self.move(window, (seen.x, seen.y + seen.height // 2))
+
     def strayed(self) -> bool:
         """Whether another window has come between the pointer and the one that it was put in."""
         return self._top is not None and self._seat.exists and self._seat.under_pointer()[:1] != [self._top]
 
     def park(self) -> None:
-        if self._seat.exists and self._top is not None:
+        if self._home and self._seat.pointer_place() == self._at:
+            self._glide(*self._home)
+        elif self._seat.exists and not self._seat.shared and self._top is not None:
             self._seat.park_pointer()
-        self._top = None
+        self._top = self._home = None
         if self._holes:
             for hole in reversed(self._holes):
                 holes.mend(self._seat.connection, hole)
@@ -125,6 +141,7 @@ class Pointer:
             self._journal.note(holes=None)
 
     def _glide(self, x: int, y: int) -> None:
+        self._at = (x, y)
         self._seat.requests.fake_motion(self._seat.pair.buttons, x, y)
         self._seat.connection.display.sync()
 
@@ -137,7 +154,6 @@ class Pointer:
 
     def _innermost(self) -> int:
         under = self._seat.under_pointer()
-        place = self._seat.connection.root.query_pointer()
-        if under[:1] != [self._top] or (place.root_x, place.root_y) != self._at:
+        if under[:1] != [self._top] or self._seat.pointer_place() != self._at:
             raise Failure("element_not_clickable", "the point is under another window, or on no monitor")
         return under[-1]

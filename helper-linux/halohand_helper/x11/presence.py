@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
+from ..failure import Failure
 from .attention import Attention
 from .connection import Connection
 from .keyboard import Keyboard
@@ -47,8 +48,11 @@ class Presence:
         windows.listen(lambda: self._later(self._stay_clear) if self.seat.exists else None)
 
     @asynccontextmanager
-    async def at(self, window: int, *, hovering: bool = False) -> AsyncIterator[None]:
-        """The devices exist, have the person's layout and attend to the window. Hold it for a moment only."""
+    async def at(self, window: int, *, sent: bool = False, hovering: bool = False) -> AsyncIterator[None]:
+        """The devices exist, have the person's layout and attend to the window. Hold it for a moment only.
+
+        `sent` says that the window will get sent events, and none from the devices.
+        """
         await self._arrive()
         try:
             if self._linger:
@@ -58,19 +62,30 @@ class Presence:
             if self.seat.exists and not self.seat.is_intact():
                 self.seat.forget()
                 self._remove()
-            if self.seat.exists and self.seat.is_grabbed() and not self._may_hold_grab(window):
-                await self._drain(_YIELD_S)
-                self._attention.leave()
-                self._remove()
             self._create()
+            if self.seat.is_grabbed() and not self._may_hold_grab(window):
+                await self._escape_grab(sent)
             await self.keymap.follow()
             self._attention.attend(window)
+            if not sent and self._attention.needs_pointer(window):
+                self.pointer.enter(window)
+                hovering = True
             yield
         finally:
             self._turn.release()
             self._hovering = hovering
             self._linger = asyncio.get_running_loop().call_later(_LINGER_S, self._later, self._step_back)
             self.seat.connection.display.sync()
+
+    def shares_devices(self) -> bool:
+        return self.seat.shared if self.seat.exists else self._windows.hints.window_manager().crashes_on_removal
+
+    def give_pointer_back(self) -> None:
+        if self.seat.shared and not self._hovering:
+            self.pointer.park()
+
+    def lost_keys(self, window: int) -> bool:
+        return self._attention.needs_pointer(window) and self.pointer.strayed() and not self.seat.is_grabbed()
 
     def rest(self) -> None:
         self._later(self._rest)
@@ -91,9 +106,20 @@ class Presence:
             await asyncio.sleep(wait)
 
     def _create(self) -> None:
-        if not self.seat.exists:
+        if self.shares_devices():
+            self.seat.share()
+        elif not self.seat.exists:
             self._right_of_way.guard()
             self.seat.create()
+
+    async def _escape_grab(self, sent: bool) -> None:
+        if not self.seat.shared:
+            await self._drain(_YIELD_S)
+            self._attention.leave()
+            self._remove()
+            self._create()
+        elif not sent:
+            raise Failure("user_active", "another app has grabbed the keyboard or the pointer")
 
     def _remove(self) -> None:
         try:

@@ -9,6 +9,15 @@ def contains(rect: Rect, x: int, y: int) -> bool:
     return rect.x <= x < rect.x + rect.width and rect.y <= y < rect.y + rect.height
 
 
+def way_into(rect: Rect, x: int, y: int, margin: int) -> tuple[int, int]:
+    """How far the point must go to be inside, and that far from the edges."""
+
+    def way(value: int, start: int, length: int) -> int:
+        return min(max(value, start + margin), start + length - margin) - value
+
+    return way(x, rect.x, rect.width), way(y, rect.y, rect.height)
+
+
 def moved(rect: Rect, dx: int, dy: int) -> Rect:
     return rect._replace(x=rect.x + dx, y=rect.y + dy)
 

@@ -1,7 +1,9 @@
 """The XInput 2, XKB and XTEST requests that python-xlib lacks, or builds too slowly for typing."""
 
 import struct
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from Xlib import X
 from Xlib.ext import xinput, xtest
@@ -13,6 +15,12 @@ from .connection import Connection
 KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, _MOTION = range(1, 6)
 _MORE_EVENTS = 0x80
 _SYNC_DEVICE, _REPLAY_DEVICE = 1, 2
+
+
+class Locks(NamedTuple):
+    held: int = 0
+    modifiers: int = 0
+    group: int = 0
 
 
 class _Packed(rq.Request):  # type: ignore[misc]
@@ -83,24 +91,24 @@ class DeviceRequests:
 
     def set_focus_quietly(self, keyboard: int, window: int) -> None:
         """Moves the focus under a grab for the arrival. Apps follow such a move, and window managers ignore it."""
-        any_modifiers = struct.pack("=I", xinput.AnyModifier)
-        kind = xinput.GrabtypeFocusIn
-        grab = struct.pack("=IIIIHHHBBB?xx", X.CurrentTime, window, X.NONE, 0, keyboard, 1, 0, kind, 1, 1, False)
-        ask(self._connection, self._xinput, 54, grab + any_modifiers, wait=False)
-        # Only XInput 1 can say that the focus must not pass to the parent when the window closes.
-        self._input(21, struct.pack("=IIBB", window, X.CurrentTime, X.RevertToNone, keyboard))
-        self._input(55, struct.pack("=IIHHB3x", window, 0, keyboard, 1, kind) + any_modifiers)
+        with self._passive_grab(keyboard, window, xinput.GrabtypeFocusIn, 0, xinput.AnyModifier):
+            # Only XInput 1 can say that the focus must not pass to the parent when the window closes.
+            self._input(21, struct.pack("=IIBB", window, X.CurrentTime, X.RevertToNone, keyboard))
         self.ungrab(keyboard)
 
+    def is_key_grabbed(self, keyboard: int, keycode: int, modifiers: int) -> bool:
+        with self._passive_grab(keyboard, self._connection.root.id, xinput.GrabtypeKeycode, keycode, modifiers) as grab:
+            return self.outcome(grab) != 0
+
     def grab(self, device: int, window: int, *, freeze: bool = False) -> Any:
-        """`granted` waits for the answer."""
+        """`outcome` waits for the answer."""
         body = struct.pack("=IIIHBB?xHI", window, X.CurrentTime, X.NONE, device, not freeze, 1, False, 1, 0b111100)
         return ask(self._connection, self._xinput, 51, body, wait=False)
 
     @staticmethod
-    def granted(grab: Any) -> bool:
+    def outcome(grab: Any) -> int:
         grab.reply()
-        return bool(grab.body[0] == X.GrabSuccess)
+        return int(grab.body[0])
 
     def ungrab(self, device: int) -> None:
         self._input(52, struct.pack("=IH", X.CurrentTime, device))
@@ -121,9 +129,24 @@ class DeviceRequests:
         valuators = struct.pack("=BB4xBBii16x", self._first_event, slave, 2, 0, x, y)
         _Packed(self._connection, self._xtest, 2, motion + valuators)
 
+    def locks(self, keyboard: int) -> Locks:
+        return Locks(
+            *struct.unpack_from("=xBxBxB", ask(self._connection, self._xkb, 4, struct.pack("=H", keyboard)).body)
+        )
+
     def lock(self, keyboard: int, modifiers: int, group: int) -> None:
         body = struct.pack("=HBB?BBBx?h", keyboard, 0xFF, modifiers, True, group, 0xFF, 0, True, 0)
         _Packed(self._connection, self._xkb, 5, body)
+
+    @contextmanager
+    def _passive_grab(self, device: int, window: int, kind: int, detail: int, modifiers: int) -> Iterator[Any]:
+        grab = struct.pack(
+            "=4I3H3B?xxI", X.CurrentTime, window, X.NONE, detail, device, 1, 0, kind, 1, 1, False, modifiers
+        )
+        try:
+            yield ask(self._connection, self._xinput, 54, grab, wait=False)
+        finally:
+            self._input(55, struct.pack("=IIHHB3xI", window, detail, device, 1, kind, modifiers))
 
     def _allow(self, device: int, mode: int) -> None:
         self._input(53, struct.pack("=IHBxII", X.CurrentTime, device, mode, 0, 0))

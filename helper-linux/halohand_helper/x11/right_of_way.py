@@ -37,12 +37,12 @@ class RightOfWay:
         self._connection.display.sync()
 
     def _extend(self) -> None:
-        for window in set(self._windows.managed()) - self._guarded:
-            if toolkit_of(*self._windows.owners.of(window)).newest_keyboard_only:
-                self._guarded.add(window)
-                self._connection.window(window).grab_key(
-                    X.AnyKey, X.AnyModifier, False, X.GrabModeAsync, X.GrabModeSync
-                )
+        for window in self._windows.managed():
+            # KWin would take the end of a grab on the window itself for a loss of focus.
+            frame = self._windows.top(window)
+            if frame not in self._guarded and toolkit_of(*self._windows.owners.of(window)).newest_keyboard_only:
+                self._guarded.add(frame)
+                self._connection.window(frame).grab_key(X.AnyKey, X.AnyModifier, False, X.GrabModeAsync, X.GrabModeSync)
 
     def _notice(self, event: Event) -> None:
         if event.type == X.KeyPress and event.window.id in self._guarded:

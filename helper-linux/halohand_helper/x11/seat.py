@@ -1,9 +1,9 @@
-"""The agent's own master pointer and keyboard."""
+"""The master pointer and keyboard that the agent uses: its own, or where that is unsafe the person's."""
 
 import os
 from typing import NamedTuple
 
-from Xlib import X
+from Xlib import X, error
 from Xlib.ext import xinput
 
 from ..failure import Failure
@@ -24,6 +24,10 @@ class Pair(NamedTuple):
     keys: int
 
 
+# An event that is fed to a master itself names the master as its source, as none of the person's does.
+_SHARED = Pair(PERSONS_POINTER, PERSONS_KEYBOARD, PERSONS_POINTER, PERSONS_KEYBOARD)
+
+
 class Seat:
     """Core requests on its connection mean the agent's devices, as those on any other mean the person's."""
 
@@ -35,6 +39,7 @@ class Seat:
             raise Failure("unsupported_capability", "the X server lacks the XInput or XTEST extension", "none")
         self.requests = DeviceRequests(self.connection)
         self._pair: Pair | None = None
+        self._unmapped = self.connection.hidden_window()
         # Where both devices rest, so that they are in no app's window and the pointer does not show.
         self._perch = self.connection.hidden_window()
         blank = self.connection.root.create_pixmap(1, 1, 1)
@@ -47,13 +52,20 @@ class Seat:
         return self._pair is not None
 
     @property
+    def shared(self) -> bool:
+        return self._pair == _SHARED
+
+    @property
     def pair(self) -> Pair:
         if self._pair is None:
             raise Failure("unsupported_capability", "the agent's keyboard and pointer have been removed")
         return self._pair
 
     def owns(self, device: int) -> bool:
-        return device in (self._pair or ())
+        return not self.shared and device in (self._pair or ())
+
+    def share(self) -> None:
+        self._pair = _SHARED
 
     def create(self) -> None:
         name = f"{DEVICE_NAME} {os.getpid()}"
@@ -71,7 +83,9 @@ class Seat:
             self.requests.set_focus_quietly(self.pair.keyboard, self.perch)
 
     def remove(self) -> None:
-        if self._pair:
+        if self.shared:
+            self._pair = None
+        elif self._pair:
             self.requests.remove_pair(self._pair.pointer)
             self._perch.unmap()
             self.connection.display.sync()
@@ -91,9 +105,13 @@ class Seat:
         self.requests.grab(self.pair.pointer, self.perch)
         self.requests.fake_motion(self.pair.buttons, screen.width - 2, screen.height - 2)
         # With several monitors, the pointer stops at the edge of the nearest.
-        place = self.connection.root.query_pointer()
-        self._perch.configure(x=place.root_x, y=place.root_y, stack_mode=X.Above)
+        x, y = self.pointer_place()
+        self._perch.configure(x=x, y=y, stack_mode=X.Above)
         self.requests.ungrab(self.pair.pointer)
+
+    def pointer_place(self) -> tuple[int, int]:
+        place = self.connection.root.query_pointer()
+        return place.root_x, place.root_y
 
     def under_pointer(self) -> list[int]:
         """From the root's child down to the innermost window."""
@@ -103,15 +121,14 @@ class Seat:
         return found[1:]
 
     def is_grabbed(self) -> bool:
-        """Tries grabs of our own on the windows that the devices are in already, which no app notices."""
-        pointer, keyboard = self.pair[:2]
-        with self.connection.alone():
-            focus = self.requests.focus(keyboard)
-            places = {
-                pointer: next(reversed(self.under_pointer()), self.connection.root.id),
-                keyboard: focus if focus > X.PointerRoot else self.perch,
-            }
-            grabs = [self.requests.grab(device, window) for device, window in places.items()]
-            for device in places:
-                self.requests.ungrab(device)
-            return not all(self.requests.granted(grab) for grab in grabs)
+        """A grab on an unmapped window always fails, and the reason tells whether another client holds one."""
+        grabs = [self.requests.grab(device, self._unmapped.id) for device in self.pair[:2]]
+        return X.AlreadyGrabbed in map(self.requests.outcome, grabs)
+
+    def is_shortcut(self, keycode: int, modifiers: int) -> bool:
+        """Whether another client, such as the window manager, has grabbed this key for the whole desktop."""
+        refusal = error.CatchError(error.BadAccess)
+        root = self.connection.root
+        root.grab_key(keycode, modifiers, False, X.GrabModeAsync, X.GrabModeAsync, onerror=refusal)
+        root.ungrab_key(keycode, modifiers)
+        return self.requests.is_key_grabbed(self.pair.keyboard, keycode, modifiers) or bool(refusal.get_error())

@@ -18,6 +18,7 @@ from .layout import keysym_of
 from .pointer import Point
 from .presence import Presence
 from .receipt import require_received
+from .rectangles import contains, way_into
 from .toolkit import toolkit_of
 from .windows import X11Windows
 
@@ -25,6 +26,7 @@ _BUTTONS = {"left": X.Button1, "middle": X.Button2, "right": X.Button3}
 _WHEEL_UP, _WHEEL_LEFT = 4, 6
 _NOTCH_PIXELS = 60
 _MOST_NOTCHES = 1000
+_EDGE_PIXELS = 64
 # No more strokes than this wait in the app's queue, where a stop could not reach them.
 _BURST = 50
 # Chromium takes two presses with one timestamp for the same press.
@@ -49,13 +51,24 @@ class Steps:
         self._action = action
         self._window = action.window.id
         self._toolkit = toolkit_of(action.window.pid, action.window.start)
+        self._shared = presence.shares_devices()
+        self._sent_keys = self._toolkit.takes_sent_keys if self._shared else self._toolkit.needs_sent_keys
+        self._needs_focus = action.foreground
         self._typed = 0
 
     async def perform(self, step: Data) -> None:
         await self._reach()
+        self._presence.keyboard.forget_shortcuts()
+        try:
+            await self._run(step)
+            await self._taken()
+        finally:
+            self._presence.give_pointer_back()
+
+    async def _run(self, step: Data) -> None:
         kind = step["do"]
         if kind == "attend":
-            async with self._presence.at(self._window):
+            async with self._presence.at(self._window, sent=self._sent_keys):
                 self._sending()
         elif kind == "move":
             await self._click(step["to"], None, 1, 0)
@@ -72,7 +85,6 @@ class Steps:
             await self._type(step["text"].replace("\r\n", "\n"))
         else:
             await self._paste(step["text"], step["key"], step["modifiers"])
-        await self._taken()
 
     async def _reach(self) -> None:
         hints = self._windows.hints
@@ -85,7 +97,7 @@ class Steps:
             raise Failure("window_not_focused", "the window is minimized", "none")
 
     def _sending(self) -> None:
-        if self._action.foreground and self._windows.focused_window() != self._window:
+        if self._needs_focus and self._windows.focused_window() != self._window:
             raise Failure("window_not_focused", "another window took the focus")
         if not self._windows.hints.shown(self._window) and self._windows.find(self._window):
             raise Failure("window_not_focused", "the window is no longer on the screen")
@@ -122,9 +134,13 @@ class Steps:
 
     async def _strokes(self, keysyms: Sequence[int], modifiers: int) -> None:
         keymap, keyboard = self._presence.keymap, self._presence.keyboard
+        if self._shared and not self._sent_keys and not self._needs_focus:
+            if self._windows.focused_window() != self._window:
+                raise Failure("window_not_focused", "on this desktop, this app takes keys only while it has the focus")
+            self._needs_focus = True
         done = 0
         while done < len(keysyms):
-            async with self._presence.at(self._window):
+            async with self._presence.at(self._window, sent=self._sent_keys):
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
@@ -134,7 +150,7 @@ class Steps:
                         break
                     self._sending()
                     stroke = stroke._replace(modifiers=stroke.modifiers | modifiers)
-                    if self._toolkit.sent_keys:
+                    if self._sent_keys:
                         keyboard.send(stroke, self._window, time)
                     else:
                         keyboard.press(stroke, self._window)
@@ -143,6 +159,8 @@ class Steps:
                     # Enter can close the window, and the gates must see that before the next key.
                     if keysym == XK.XK_Return:
                         break
+                if not self._sent_keys and keysym != XK.XK_Return and self._presence.lost_keys(self._window):
+                    raise Failure("window_not_focused", "another window came in front, and keys may have been lost")
             await self._taken()
 
     async def _paste(self, text: str, key: str, modifiers: Sequence[str]) -> None:
@@ -154,8 +172,7 @@ class Steps:
             loans = [await stack.enter_async_context(lending) for lending in lendings]
             # Some apps enable their Paste only once they have seen what the clipboard holds.
             await self._taken()
-            if not clipboard.clipboard.is_ours():
-                raise Failure("user_active", "the person copied something during the paste")
+            await clipboard.prepare(loans, prefetches=self._toolkit.prefetches)
             await self._strokes([keysym_of(key)], mask_of(modifiers))
             await clipboard.require_fetched(loans)
 
@@ -179,9 +196,13 @@ class Steps:
 
     async def _click(self, point: Data, button: int | None, count: int, modifiers: int) -> None:
         pointer = self._presence.pointer
-        async with self._presence.at(self._window, hovering=button is None):
+        reachable = self._has_pointer() and pointer.on_screen(_on_screen(self._action.window, point))
+        # A context menu that no device of ours opened would grab the person's.
+        sent = self._toolkit.takes_sent_clicks and not reachable and (button != X.Button3 or not self._shared)
+        if not sent:
+            await self._require_pointer(point)
+        async with self._presence.at(self._window, sent=sent, hovering=button is None):
             at = _on_screen(self._action.window, point)
-            sent = self._toolkit.sent_clicks and not pointer.on_screen(at)
             if not sent:
                 self._aim(at)
             for index in range(count):
@@ -194,6 +215,7 @@ class Steps:
                         pointer.click(button)
 
     async def _wheel(self, point: Data, dx: int, dy: int) -> None:
+        await self._require_pointer(point)
         for first, pixels in ((_WHEEL_UP, dy), (_WHEEL_LEFT, dx)):
             notches = min(max(1, round(abs(pixels) / _NOTCH_PIXELS)), _MOST_NOTCHES) if pixels else 0
             for done in range(0, notches, _BURST):
@@ -205,6 +227,7 @@ class Steps:
                 await self._taken()
 
     async def _drag(self, start: Data, end: Data, to_window: int) -> None:
+        await self._require_pointer(start)
         pointer = self._presence.pointer
         other = self._windows.find(to_window)
         if other is None or not other.shown:
@@ -235,6 +258,22 @@ class Steps:
             self._aim(_on_screen(self._action.window, start))
             self._sending()
             await pointer.drag(to, before_each, taken)
+
+    def _has_pointer(self) -> bool:
+        return self._action.foreground or not self._shared
+
+    async def _require_pointer(self, point: Data) -> None:
+        if not self._has_pointer():
+            raise Failure("window_not_focused", "on this desktop, this needs the person's own pointer", "none")
+        window = self._action.window
+        at = _on_screen(window, point)
+        if contains(window.bounds, *at) and not self._presence.pointer.on_screen(at):
+            if not self._action.foreground:
+                raise Failure("window_not_focused", "the point is beyond the screen's edge, so the window must move")
+            dx, dy = way_into(self._windows.tree.rect(self._windows.tree.root), *at, _EDGE_PIXELS)
+            place = {"x": window.bounds.x + dx, "y": window.bounds.y + dy}
+            await Arrangement(self._connection, self._windows, self._action).perform("move", place)
+            self._sending()
 
     def _aim(self, at: Point) -> None:
         """A point that cannot be reached is refused before anything counts as sent."""

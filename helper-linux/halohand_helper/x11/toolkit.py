@@ -7,10 +7,13 @@ from ..programs.processes import mapped_files
 
 
 class Toolkit(NamedTuple):
-    # It gets its keys as sent events, not from the agent's keyboard.
-    sent_keys: bool = False
-    # It takes sent clicks, which can reach beyond the screen's edge.
-    sent_clicks: bool = False
+    # It takes events that are sent to its window, which need no device and reach beyond the screen's edge.
+    takes_sent_keys: bool = False
+    takes_sent_clicks: bool = False
+    # It misreads the keys of the agent's keyboard.
+    needs_sent_keys: bool = False
+    # It fetches the clipboard's text whenever that changes.
+    prefetches: bool = False
     # It hears only the newest keyboard, so it ignores the person's while the agent's exists.
     newest_keyboard_only: bool = False
     # It cuts a key's character down to 16 bits.
@@ -19,9 +22,9 @@ class Toolkit(NamedTuple):
     pastes: bool = True
 
 
-_CHROMIUM = Toolkit(sent_keys=True, sent_clicks=True, newest_keyboard_only=True, narrow_keys=True)
 # Qt reads the modifiers of a real key from the person's keyboard, and those of a sent key from the event.
-_QT = Toolkit(sent_keys=True, sent_clicks=True)
+_QT = Toolkit(takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True)
+_CHROMIUM = _QT._replace(newest_keyboard_only=True, narrow_keys=True, prefetches=True)
 
 # Chromium also loads Qt or GTK for its theme, and Qt loads GTK.
 _BY_FILE = (
@@ -29,8 +32,8 @@ _BY_FILE = (
     ("libQt5XcbQpa.", _QT),
     ("libQt6XcbQpa.", _QT),
     ("libgtk-4.", Toolkit()),
-    ("libgtk-3.", Toolkit(sent_clicks=True)),
-    ("libgtk-x11-2.", Toolkit(sent_clicks=True)),
+    ("libgtk-3.", Toolkit(takes_sent_keys=True)),
+    ("libgtk-x11-2.", Toolkit(takes_sent_keys=True)),
 )
 
 
