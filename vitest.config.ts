@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-const onDesktop = { testTimeout: 60_000, hookTimeout: 90_000 };
+const onDesktop = { testTimeout: 60_000, hookTimeout: 90_000, expect: { poll: { timeout: 15_000, interval: 20 } } };
 
 export default defineConfig({
   test: {
@@ -12,7 +12,9 @@ export default defineConfig({
       {
         test: {
           name: "desktop",
-          include: ["test/{desktop,safety,background}/**/*.test.ts"],
+          // Every other folder, so that a new one is never left out.
+          include: ["test/**/*.test.ts"],
+          exclude: ["test/{unit,conformance,rig}/**"],
           globalSetup: "test/rig/build.ts",
           ...onDesktop,
         },

@@ -17,6 +17,7 @@ import {
   type Sample,
 } from "./figures.ts";
 import type { TimedReply } from "./peer.ts";
+import { rested } from "./usage.ts";
 import { subjects, type Subject } from "./windows.ts";
 
 const chosen = ({ options }: Arena) =>
@@ -26,7 +27,7 @@ const chosen = ({ options }: Arena) =>
 
 function readers(arena: Arena, { shows }: Subject, screenshot = false) {
   const judge = (reply: TimedReply) =>
-    sample([reply], shows.every((text) => reply.text.includes(text)) && reply.images >= Number(screenshot));
+    sample([reply], shows.every((text) => reply.text.match(text)) && reply.images >= Number(screenshot));
   return {
     ours: async ({ app, window }: App) => judge(await arena.call("get_app_state", { app, window, screenshot })),
     theirs: async (app: App) => judge(await arena.peer.read(app, { include_screenshot: screenshot })),
@@ -125,6 +126,9 @@ export async function scaling(arena: Arena) {
     const { ours } = readers(arena, subject);
     async function at(scale: number) {
       const app = await arena.admit(subject.open(arena.desktop, scale), 40_000);
+      // The first read makes a browser build its whole tree.
+      await ours(app);
+      await rested(app.pid, 40_000);
       const samples: Sample[] = [];
       for (let round = 0; round <= arena.options.rounds; round++) samples.push(await ours(app));
       await app.close();

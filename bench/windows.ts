@@ -8,7 +8,7 @@ export interface Subject {
   /** `scale` multiplies its rows, files or text. */
   open: (desktop: Desktop, scale: number) => Promise<App>;
   /** What is plainly on screen. A read that lacks any of it is wrong. */
-  shows: string[];
+  shows: (string | RegExp)[];
   scales?: true;
   untuned?: true;
 }
@@ -85,7 +85,8 @@ export const subjects: Record<string, Subject> = {
       for (const n of numbers(2000 * scale)) desktop.write(`bench-${opened}/files/file-${n}.txt`, "");
       return launch(desktop, "thunar", [folder], { title: /^files/ });
     },
-    shows: ["View", "file-00001.txt", "file-00008.txt"],
+    // Thunar opens a large folder scrolled to whichever file it met first.
+    shows: ["View", /(file-\d{5}\.txt.*?){8}/s],
     scales: true,
   },
   writer: editor("LibreOffice Writer", "writer", "Format", 200),

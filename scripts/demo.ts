@@ -1,7 +1,9 @@
 // A real MCP client edits and saves a document in Mousepad, on a throwaway desktop.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { styleText } from "node:util";
+import { rulesFor } from "../server/policy/rules.ts";
 import { Agent, id } from "./desktop/agent.ts";
 import { launch } from "./desktop/apps.ts";
 import { checkout, Desktop } from "./desktop/desktop.ts";
@@ -44,7 +46,11 @@ async function edit(desktop: Desktop, agent: Agent) {
 console.log("Starting a throwaway desktop with Mousepad on it. Your own desktop and settings are left alone.");
 const desktop = await Desktop.start({ size: "1000x700" });
 try {
-  await launch(desktop, "mousepad", [desktop.write("draft.txt", draft)]);
+  // A new X server counts its own start as the person's last input, and the first action would wait that out.
+  await Promise.all([
+    launch(desktop, "mousepad", [desktop.write("draft.txt", draft)]),
+    sleep(rulesFor({ escapeStops: true }).fenceMs),
+  ]);
   const settings = {
     providers: { other: true },
     approval: "ask",

@@ -86,7 +86,7 @@ export class InWindow {
       element.name === name && (role ? element.role.match(role) : element.role !== "text");
     const what = () =>
       `${role ?? "an element"} "${name}" among ${seen.map((e) => `${e.role}:${e.name ?? ""}`).slice(0, 120)}`;
-    return until(what, async () => (seen = (await this.read({ reach })).elements).find(fits), 5000);
+    return until(what, async () => (seen = (await this.read({ reach })).elements).find(fits));
   }
 
   async handle(...query: Parameters<InWindow["find"]>) {
@@ -99,7 +99,7 @@ export class InWindow {
 
   /** Waits until the helper reports this of an element, since an app may tell of a change a moment after making it. */
   async shows(handle: string, facts: object) {
-    await expect.poll(() => this.inspect(handle), { timeout: 5000 }).toMatchObject(facts);
+    await expect.poll(() => this.inspect(handle)).toMatchObject(facts);
   }
 
   capture(args: Partial<Args<"capture">> = {}) {

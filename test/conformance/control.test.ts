@@ -1,7 +1,7 @@
 // The lock, the fence, the stop gestures and the card, with a real person's input.
 import { beforeEach, describe, expect, test } from "vitest";
 import { until } from "../../scripts/desktop/until.ts";
-import type { Rules } from "../../server/helper/protocol.ts";
+import type { Relayed, Rules } from "../../server/helper/protocol.ts";
 import { Caller, click, fails, key } from "./caller.ts";
 import { platform } from "./stage.ts";
 
@@ -69,6 +69,41 @@ describe("the connection", () => {
       code: "action_timeout",
       message: expect.not.stringContaining("did not answer"),
     });
+  });
+
+  test.each([
+    ["is too long", [255, 255, 255, 255]],
+    ["is no map", [0, 0, 0, 1, 7]],
+    ["is no msgpack", [0, 0, 0, 1, 0xc1]],
+  ])("a frame that %s closes that connection alone", async (_, bytes) => {
+    const client = await stage.connect();
+    client["socket"].write(Buffer.from(bytes));
+    await until("the connection to close", () => client.closed);
+    expect(await observer.request("status", {})).toMatchObject({ mine: false });
+  });
+
+  test("with every permission given, none is missing and permit returns", async () => {
+    expect(await observer.request("permit", {})).toEqual({});
+    expect((await observer.request("status", {})).missing ?? []).toEqual([]);
+  });
+
+  test("a relayed message reaches the others, an answer its sender alone, and a departure is told", async () => {
+    const clients = [await stage.connect(), await stage.connect(), await stage.connect()] as const;
+    const [asker, first, second] = clients.map((client) => {
+      const heard: Relayed[] = [];
+      client.onRelayed = (event) => heard.push(event);
+      return heard;
+    });
+    await clients[0].request("relay", { message: "who is there" });
+    await expect
+      .poll(() => [first, second])
+      .toMatchObject([[{ message: "who is there" }], [{ message: "who is there" }]]);
+    const { from } = first![0]!;
+    await clients[1].request("relay", { to: from, message: "me" });
+    await expect.poll(() => asker).toMatchObject([{ message: "me" }]);
+    clients[0].close();
+    await expect.poll(() => second!.slice(1)).toEqual([{ event: "relay", from }]);
+    for (const client of clients) client.close();
   });
 
   test("a cancelled action stops, and leaves no key down", async () => {

@@ -20,7 +20,8 @@ export function input(scene: Scene) {
     await scene.form.saw({ event: "button", button: manner.button, down: false });
   });
 
-  test("move hovers", async () => {
+  test("move hovers, also when it comes from another control", async () => {
+    await scene.window.act([{ do: "move", to: await scene.form.middle("Later") }]);
     const { x, y } = await scene.form.bounds("Canvas");
     await scene.window.act([{ do: "move", to: { x: x + 20, y: y + 70 } }]);
     await scene.form.saw({ event: "hover", x: 20, y: 70 });
