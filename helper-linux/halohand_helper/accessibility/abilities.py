@@ -4,7 +4,7 @@ Toolkits offer much that does not: focusing a GTK 3 or Chromium element activate
 person's keyboard, and Firefox accepts edits that it never makes.
 """
 
-from . import calls
+from . import calls, gtk4
 from .native import Role, State
 from .place import Sight
 from .scene import Scene
@@ -17,8 +17,6 @@ _CLICKS = frozenset({"click", "press", "jump", "check", "uncheck", "switch", "to
 _STEPS = frozenset({"increase", "decrease", "increment", "decrement"})
 # These toolkits show a button going down and up before they click it.
 _PRESS_MS = {Toolkit.QT: 100, Toolkit.GTK4: 250}
-# A GTK 4 list view makes this many rows at most. Beyond that, a row's index is not its position.
-_GTK4_WHOLE_LIST = 200
 
 
 def press_ms(toolkit: Toolkit, role: str) -> int:
@@ -83,6 +81,7 @@ def abilities(scene: Scene, target: Target, interfaces: list[str] | None, native
         in_sheet = target.address.part == "cell"
         if in_sheet or (toolkit is Toolkit.QT and "setfocus" in natives):
             found.append("focus")
+        # A sheet's cell takes no text. Calc's formula bar offers to, and crashes when it is set from the background.
         if not toolkit.web and (node.role in FIELDS or node.role in ("paragraph", "heading")):
             if calls.offers(interfaces, "EditableText") and is_editable(toolkit, node.role, node.state):
                 found += ("setText", "insertText")
@@ -104,7 +103,8 @@ def _selectable(toolkit: Toolkit, target: Target) -> bool:
     if target.grid and target.position and target.grid.on_demand:
         return bool(node.state & State.SELECTABLE)
     if toolkit is Toolkit.GTK4 and node.role == "listitem":
-        return bool(place.parent and place.parent.node.count <= _GTK4_WHOLE_LIST)
+        # In a longer list, a row's index is not its position.
+        return bool(place.parent and place.parent.node.count <= gtk4.MOST_ROWS)
     if toolkit.web or toolkit is Toolkit.QT:
         return node.role == "tab" or (node.role == "option" and toolkit is Toolkit.CHROMIUM)
     return node.role in ("tab", "listitem", "option", "img") and bool(node.state & State.SELECTABLE)

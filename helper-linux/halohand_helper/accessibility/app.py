@@ -75,6 +75,7 @@ class App:
             await link.ask(calls.ROOT, calls.ROLE)
             return
         lane, self._lane = self._lane, None
+        through = None
         try:
             if not lane or lane.closed:
                 lane = self._open()
@@ -90,8 +91,9 @@ class App:
                     self._lane, lane = lane, self._lane
                     break
         finally:
+            if through:
+                through.cancel()
             if lane:
-                lane.abandon()
                 lane.close()
 
     def close(self) -> None:

@@ -93,11 +93,6 @@ class Connection:
     async def one(self, path: str, call: Call, to: str | None = None) -> Any:
         return (await self.ask(path, call, to=to))[0]
 
-    def abandon(self) -> None:
-        """Nobody waits for the open replies any more."""
-        for batch in self._waiting.values():
-            batch.future.cancel()
-
     def close(self, failure: Failure | None = None) -> None:
         if self.closed:
             return

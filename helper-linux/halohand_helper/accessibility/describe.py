@@ -57,6 +57,8 @@ async def describe(scene: Scene, place: Place, value_length: int, in_full: bool 
     node = place.node
     if node.role in ("button", "checkbox", "cell"):
         await refine_role(scene, place)
+    if node.role == "menuitem":
+        await _note_submenu(scene, place)
     element = outline(scene, place)
     if node.role in FIELDS:
         if await is_password(scene, node):
@@ -75,6 +77,25 @@ async def describe(scene: Scene, place: Place, value_length: int, in_full: bool 
     if "name" not in element and node.role not in NAMED_BY_CONTENT:
         await borrow_name(scene, node, element)
     return element
+
+
+async def _note_submenu(scene: Scene, place: Place) -> None:
+    """An item that opens a submenu is collapsed or expanded, which few toolkits say."""
+    node, toolkit = place.node, scene.toolkit
+    if toolkit.web or not node.count:
+        return
+    if toolkit.gtk3_widgets:
+        opens, is_open = True, bool(node.state & State.SELECTED and scene.window.popups)
+    elif toolkit is Toolkit.QT:
+        menus = await scene.children(node) if scene.window.popups else []
+        opens, is_open = True, any(menu.state & State.SHOWING for menu in menus)
+    else:
+        parts = await scene.children(node)
+        is_open = any(part.role == "menu" for part in parts)
+        in_bar = place.parent is not None and place.parent.node.role == "menubar"
+        opens = is_open or in_bar or any(map(gtk4.is_arrow, parts))
+    if opens:
+        node.state = node.state & ~State.EXPANDED | State.EXPANDABLE | (State.EXPANDED if is_open else 0)
 
 
 async def borrow_name(scene: Scene, node: Node, element: Data) -> None:

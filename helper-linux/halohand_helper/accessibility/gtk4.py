@@ -19,6 +19,8 @@ _WIDGET_CLASS = re.compile(r"(Gtk|Adw)[A-Z]\w+|([A-Z][a-z]+)+(View|Entry|Button|
 _ANY_CLASS = re.compile(r"([A-Z][a-z]+){2,}")
 _STOCK_NAMES = {"tab": "Tab", "tablist": "Tab list"}
 _DECORATIONS = frozenset({"GtkBuiltinIcon", "GtkGizmo", "GtkPanedHandle"})
+# A list view has widgets for about this many rows around those in view, and none for the rest.
+MOST_ROWS = 200
 _LARGEST_PILE = 32
 _DEEPEST_ROW = 24
 
@@ -40,6 +42,11 @@ def given_name(role: str, name: str) -> str:
 def wraps_button(node: Node) -> bool:
     """A menu button is a button around the one that can be pressed."""
     return node.role == "button" and node.count > 0 and not node.state & State.FOCUSABLE
+
+
+def is_arrow(part: Node) -> bool:
+    """Of a menu item's parts. A check mark is further down."""
+    return part.name == "GtkBuiltinIcon"
 
 
 def is_page(node: Node) -> bool:

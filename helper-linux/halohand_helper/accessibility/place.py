@@ -19,6 +19,8 @@ class Sight(IntEnum):
 
 REACH = {"visible": Sight.SHOWN, "reachable": Sight.OFFSCREEN, "all": Sight.HIDDEN}
 _SCROLLERS = frozenset({"scrollarea", "document", "table", "tree"})
+# The most that a GTK 4 popover differs from its window.
+_MARGIN = 48
 _IN_COMBO = {"menu": "listbox", "list": "listbox", "menuitem": "option", "listitem": "option"}
 
 
@@ -68,7 +70,7 @@ def _popover_area(scene: Scene, parent: Place, node: Node, box: Rect) -> Rect | 
     taken = [place.box for place in (parent, *parent.ancestors()) if place.popup]
     free = [area for area in scene.popup_areas if area not in taken]
     misfits = sorted((abs(area.width - box.width) + abs(area.height - box.height), area) for area in free)
-    leeway = 48 if node.role == "menu" or "Popover" in node.name.removesuffix("PopoverContent") else 2
+    leeway = _MARGIN if node.role == "menu" or "Popover" in node.name.removesuffix("PopoverContent") else 2
     return misfits[0][1] if misfits and misfits[0][0] <= leeway else None
 
 
@@ -86,7 +88,10 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
     if toolkit is Toolkit.GTK4:
         # It says nothing of showing, and gives no size to what it has not laid out.
         if node.extents is not None and not (node.extents[2] > 0 and node.extents[3] > 0):
-            return Sight.OFFSCREEN if parent.scrolled and node.role == "listitem" else Sight.HIDDEN
+            unlaid_row = parent.scrolled and node.role in ("listitem", "option", "row", "cell")
+            return (
+                Sight.OFFSCREEN if unlaid_row or (parent.sight is Sight.OFFSCREEN and not parent.box) else Sight.HIDDEN
+            )
         return (Sight.OFFSCREEN if parent.scrolled else Sight.HIDDEN) if beyond else parent.sight
     if node.role == "cell" and toolkit is Toolkit.GTK3 and node.extents:
         # Every cell claims to show, and so does every renderer in it, used or not.
@@ -114,7 +119,9 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
         box = box or parent.box
     popup = False
     if toolkit is Toolkit.GTK4 and scene.window.popups and box and (area := _popover_area(scene, parent, node, box)):
-        projection, box, view, popup = projection.moved(box, area), area, area, True
+        # Its margin shows as its distance from that widget. Later versions give its true position.
+        hung = parent.box if parent.box and abs(parent.box.x - box.x) + abs(parent.box.y - box.y) <= _MARGIN else box
+        projection, box, view, popup = projection.moved(hung, area), area, area, True
     elif toolkit is not Toolkit.GTK4 and _leaves_window(node, parent):
         view, popup = box or view, True
     sight = _sight(toolkit, node, parent, box, view)

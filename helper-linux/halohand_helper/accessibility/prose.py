@@ -49,6 +49,9 @@ async def read_prose(walk: "Walk", branch: Branch, place: Place, reach: Sight, d
         await _mixed(walk, branch, place, runs, reach, depth)
     elif depth:
         await walk.children(branch, place, reach, depth)
+    if node.role == "document" and branch.has("focused") and walk.cells:
+        # A page has the focus whenever nothing in it does, which tells nobody anything.
+        element["states"].remove("focused")
 
 
 async def _mixed(walk: "Walk", branch: Branch, place: Place, runs: list[str], reach: Sight, depth: int) -> None:

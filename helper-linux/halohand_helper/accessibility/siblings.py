@@ -78,7 +78,8 @@ class Siblings:
             self._shown_rows = await gtk4.rows_in_view(self._scene, self._parent)
         stretch = await self._in_view(count) if self._reach is Sight.SHOWN else None
         indexes = list(range(count)) if stretch is None else stretch
-        self.partial = len(indexes) < self._parent.node.count
+        unmade = self._gtk4_rows and count >= gtk4.MOST_ROWS
+        self.partial = unmade or len(indexes) < self._parent.node.count
         return [indexes[start : start + GROUP] for start in range(0, len(indexes), GROUP)]
 
     async def at(self, indexes: list[int]) -> list[Place]:
