@@ -41,6 +41,13 @@ const commands: Command[] = [
     },
   },
   {
+    usage: "hook turn-end",
+    about: "For a client's end-of-turn hook: release that client's control",
+    // Codex adds a word of its own.
+    words: [1, 2],
+    run: async ([event = ""]) => (await import("./cli/hook.ts")).hook(event),
+  },
+  {
     usage: "log [--json]",
     about: "Print the audit log",
     run: async (_, json) => {

@@ -2,11 +2,12 @@
 import type { Rules } from "../helper/protocol.ts";
 import type { Terms } from "./settings.ts";
 
+export const idleReleaseMs = 60_000;
 export const fenceWaitMs = 20_000;
 
 export function rulesFor({ escapeStops }: Pick<Terms, "escapeStops">): Rules {
   return {
-    idleReleaseMs: 60_000,
+    idleReleaseMs,
     fenceMs: 3000,
     cardArmMs: 500,
     hungMs: 2500,

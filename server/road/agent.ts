@@ -8,7 +8,7 @@ import { AuditLog } from "../policy/audit.ts";
 import { whyBlocked } from "../policy/blocklist.ts";
 import { Grants } from "../policy/grants.ts";
 import { holdMs, lastStopOfAll, type Holds } from "../policy/holds.ts";
-import { rulesFor } from "../policy/rules.ts";
+import { idleReleaseMs, rulesFor } from "../policy/rules.ts";
 import { SettingsFile } from "../policy/settings-file.ts";
 import type { Provider, Terms } from "../policy/settings.ts";
 import { ElementIds } from "../view/ids.ts";
@@ -16,6 +16,8 @@ import type { Line } from "../view/lines.ts";
 import { Snapshots } from "../view/snapshots.ts";
 import { Cards } from "./cards.ts";
 import { Link } from "./link.ts";
+import { Oversight } from "./oversight.ts";
+import type { Scope } from "./place.ts";
 
 export interface Profile {
   provider: Provider;
@@ -32,6 +34,11 @@ export interface Memory {
   continues: boolean;
 }
 
+export interface Control {
+  app: App;
+  in?: Scope;
+}
+
 interface Running {
   abort(why: Failure): void;
   /** Ends the call if one of its gates has closed. */
@@ -42,14 +49,17 @@ const stopCauses = {
   escape: "pressed Esc",
   shake: "shook the mouse",
   stop_key: "pressed the stop key",
-  command: "stopped every agent",
+  command: "stopped this agent",
 };
 
 export class Agent {
   readonly settings = new SettingsFile(settingsPath);
   readonly audit = new AuditLog();
   readonly snapshots = new Snapshots();
-  readonly cards = new Cards();
+  readonly oversight = new Oversight(this);
+  readonly cards = new Cards(() => {
+    this.oversight.report();
+  });
   readonly grants: Grants;
   readonly ids: ElementIds;
   readonly link: Link;
@@ -58,13 +68,14 @@ export class Agent {
   readonly views = new Map<number, Line[]>();
   /** When the agent last got a result about each app, on the helper's clock. */
   readonly lastResultAt = new Map<string, number>();
-  /** The app in which it last took control. */
-  controlled: App | undefined;
+  /** Where it has control. */
+  controlled: Control | undefined;
   onSettingsEdited: () => void = () => undefined;
 
   private readonly unwatch: () => void;
   private readonly startedAt = Date.now();
   private stopHeededAt = lastStopOfAll();
+  private lapse: NodeJS.Timeout | undefined;
   private lastInQueue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -76,6 +87,12 @@ export class Agent {
     this.link = new Link(profile.label, {
       interrupted: (reason) => {
         this.interrupt(reason);
+      },
+      joined: () => {
+        this.oversight.joined();
+      },
+      relayed: (event) => {
+        this.oversight.hear(event);
       },
       stoppedEarlier: (agoMs) => {
         const concerned = agoMs < (memory.continues ? holdMs : Date.now() - this.startedAt);
@@ -102,6 +119,30 @@ export class Agent {
     return done;
   }
 
+  /** The helper has given it control, and takes that back by itself when the agent has been idle. */
+  noteControl(control: Control | undefined): void {
+    this.controlled = control;
+    clearTimeout(this.lapse);
+    if (control) this.lapse = setTimeout(this.endTurn.bind(this), idleReleaseMs).unref();
+    this.oversight.report();
+  }
+
+  endTurn(): void {
+    if (this.calls.size === 0) this.giveUpControl();
+    else this.noteControl(this.controlled);
+  }
+
+  /** The person stops this agent alone. */
+  stop(): void {
+    this.interrupt("command");
+    this.giveUpControl();
+  }
+
+  revoke(key: string): void {
+    this.grants.revoke((app) => app.key === key);
+    this.review();
+  }
+
   heedStopOfAll(): void {
     if (lastStopOfAll() > this.stopHeededAt) this.interrupt("command");
   }
@@ -126,11 +167,17 @@ export class Agent {
         : new Failure("cancelled", `The person ${stopCauses[reason]}`);
     for (const call of this.calls) call.abort(why);
     this.cards.withdraw();
-    this.controlled = undefined;
-    if (reason === "pause") return;
-    this.stopHeededAt = lastStopOfAll();
-    this.grants.stop();
-    this.snapshots.clear();
+    if (reason !== "pause") {
+      this.stopHeededAt = lastStopOfAll();
+      this.grants.stop();
+      this.snapshots.clear();
+    }
+    this.noteControl(undefined);
+  }
+
+  giveUpControl(): void {
+    this.link.release();
+    this.noteControl(undefined);
   }
 
   /** Ends whatever the settings no longer cover. */
@@ -141,12 +188,9 @@ export class Agent {
     this.grants.revoke(barred);
     for (const call of this.calls) call.review();
     this.cards.withdraw(barred);
-    const app = this.controlled;
-    if (app && (off || terms.lookOnly || barred(app) || !this.grants.hasAccess(app, terms))) {
-      this.controlled = undefined;
-      // A helper that cannot release is one that no longer holds anything.
-      void Promise.allSettled([this.link.release()]);
-    }
+    const app = this.controlled?.app;
+    if (app && (off || terms.lookOnly || barred(app) || !this.grants.hasAccess(app, terms))) this.giveUpControl();
+    this.oversight.report();
     if (this.link.isOpen) this.warmUp();
     this.onSettingsEdited();
   }

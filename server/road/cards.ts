@@ -22,6 +22,12 @@ export interface Question {
 export class Cards {
   private readonly open = new Map<string, Card>();
 
+  constructor(private readonly changed: () => void) {}
+
+  get apps(): App[] {
+    return [...this.open.values()].map(({ app }) => app);
+  }
+
   async wait(question: Question, signal: AbortSignal, patienceMs: number): Promise<void> {
     const card = this.open.get(question.key) ?? this.show(question);
     card.callers++;
@@ -42,6 +48,7 @@ export class Cards {
     const withdrawal = new AbortController();
     const card = { app: question.app, answered: question.ask(withdrawal.signal), withdrawal, callers: 0 };
     this.open.set(question.key, card);
+    this.changed();
     // Its callers get its failure. If they have all left, nobody is owed one.
     void Promise.allSettled([card.answered]).then(() => {
       this.take(question.key, card);
@@ -52,5 +59,6 @@ export class Cards {
   private take(key: string, card: Card): void {
     card.withdrawal.abort(new Failure("cancelled", "The card was withdrawn"));
     if (this.open.get(key) === card) this.open.delete(key);
+    this.changed();
   }
 }

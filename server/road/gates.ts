@@ -39,8 +39,15 @@ const noWaitMs = 250;
 export async function takeControl(call: Call, app: App, place?: Place): Promise<boolean> {
   const asked = performance.now();
   const waitMs = Math.min(fenceWaitMs, call.patienceMs);
-  call.agent.controlled = app;
-  const { fenced } = await call.request("control", (epoch) => ({ epoch, in: place && scopeOf(place), waitMs }));
+  const scope = place && scopeOf(place);
+  const { fenced } = await call
+    .request("control", (epoch) => ({ epoch, in: scope, waitMs }))
+    .catch((thrown: unknown) => {
+      // It was given control before it began to wait.
+      if (call.signal.aborted) call.agent.giveUpControl();
+      throw thrown;
+    });
+  call.agent.noteControl({ app, in: scope });
   if (fenced) throw new Failure("user_active", "The person is using this app, so the action did not run");
   return performance.now() - asked < noWaitMs;
 }

@@ -1,13 +1,15 @@
 // One agent's connection to the helper, made on demand and made again when the helper has died.
 import type { HelperClient } from "../helper/client.ts";
 import { connectHelper } from "../helper/connect.ts";
-import type { Interruption, Rules } from "../helper/protocol.ts";
-import { tolerate } from "../errors.ts";
+import type { Interruption, Relayed, Rules } from "../helper/protocol.ts";
 
 interface Listener {
   interrupted(reason: Interruption["reason"]): void;
   /** The helper stopped every agent this long before this one joined. */
   stoppedEarlier(agoMs: number): void;
+  /** A helper that was not there before has taken this agent on. */
+  joined(): void;
+  relayed(event: Relayed): void;
 }
 
 export class Link {
@@ -15,6 +17,7 @@ export class Link {
   private client: HelperClient | undefined;
   private joinedWith = "";
   private joining: Promise<HelperClient> | undefined;
+  private releasing: Promise<unknown> | undefined;
   private ended = false;
 
   constructor(
@@ -27,14 +30,21 @@ export class Link {
   }
 
   async open(rules: Rules): Promise<HelperClient> {
+    // A release moves the epoch on, and the next request must carry the new one.
+    await this.releasing;
     if (this.client && this.isOpen && this.joinedWith === JSON.stringify(rules)) return this.client;
     return (this.joining ??= this.join(rules).finally(() => (this.joining = undefined)));
   }
 
-  /** Gives up control, if there is a helper to give it to. */
-  async release(): Promise<void> {
-    const released = await this.client?.request("release", {}).catch(tolerate("computer_use_unavailable"));
-    if (released) this.epoch = released.epoch;
+  /** Gives up control. A helper that cannot answer is one that no longer holds anything. */
+  release(): void {
+    const releasing = this.client?.request("release", {}).then(({ epoch }) => (this.epoch = epoch));
+    this.releasing = Promise.allSettled([releasing]);
+  }
+
+  /** Without a helper there is nobody to hear it. */
+  relay(message: string, to?: number): void {
+    void Promise.allSettled([this.client?.request("relay", { to, message })]);
   }
 
   close(): void {
@@ -44,6 +54,7 @@ export class Link {
 
   private async join(rules: Rules): Promise<HelperClient> {
     const client = this.client && this.isOpen ? this.client : await connectHelper();
+    const fresh = client !== this.client;
     this.client = client;
     this.joinedWith = "";
     if (this.ended) client.close();
@@ -51,10 +62,14 @@ export class Link {
       this.epoch = epoch;
       this.listener.interrupted(reason);
     };
+    client.onRelayed = (event) => {
+      this.listener.relayed(event);
+    };
     const { epoch, stoppedAgoMs } = await client.request("join", { label: this.label, rules });
     this.epoch = epoch;
     this.joinedWith = JSON.stringify(rules);
     if (stoppedAgoMs !== undefined) this.listener.stoppedEarlier(stoppedAgoMs);
+    if (fresh) this.listener.joined();
     return client;
   }
 }

@@ -69,6 +69,12 @@ export function appsShownIn({ scene, app, window }: Place): App[] {
 }
 
 /** How the helper is told which window passed the gates. */
-export function scopeOf({ scene, window }: Place): { window: number; pid: number; start: string } {
+export interface Scope {
+  window: number;
+  pid: number;
+  start: string;
+}
+
+export function scopeOf({ scene, window }: Place): Scope {
   return { window: window.id, pid: window.pid, start: scene.processes.get(window.pid)?.start ?? "" };
 }
