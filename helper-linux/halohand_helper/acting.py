@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Awaitable, Callable
 
 from .client import Request
 from .clock import now_ms
@@ -45,7 +46,14 @@ class _Action:
 
 class Actor:
     def __init__(
-        self, scopes: Scopes, charge: Charge, windows: Windows, hand: Hand, accessibility: Accessibility, marks: Marks
+        self,
+        scopes: Scopes,
+        charge: Charge,
+        windows: Windows,
+        hand: Hand,
+        accessibility: Accessibility,
+        marks: Marks,
+        ping_window_manager: Callable[[], Awaitable[None]],
     ) -> None:
         self._scopes = scopes
         self._charge = charge
@@ -53,6 +61,7 @@ class Actor:
         self._hand = hand
         self._accessibility = accessibility
         self._marks = marks
+        self._ping_window_manager = ping_window_manager
 
     async def control(self, request: Request) -> bool:
         """Whether the person was using the app."""
@@ -86,8 +95,9 @@ class Actor:
         async with self._charge.turn, contextlib.AsyncExitStack() as stack:
             action.check()
             pid = action.window.pid
-            settling = Settling(await stack.enter_async_context(Changes(self._windows, self._accessibility, pid)), pid)
-            await settling.prepare(self._accessibility.ping)
+            changes = await stack.enter_async_context(Changes(self._windows, self._accessibility, pid))
+            settling = Settling(changes, pid, self._accessibility.ping, self._ping_window_manager)
+            await settling.prepare()
             if "target" in args:
                 await self._accessibility.confirm(action.window, args["target"])
             if "clipboard" in args:
@@ -97,7 +107,7 @@ class Actor:
             if "point" in args:
                 self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
             await self._run(request, action)
-            await settling.wait(self._accessibility.ping, args["settle"])
+            await settling.wait(args["settle"])
             if request.ended:
                 raise request.ended
             # The app may have been stopped with our events still in its queue.

@@ -101,6 +101,8 @@ _STEP_KIND = _map({"do": _one_of(*_STEPS)})
 
 ARGUMENTS = {
     **dict.fromkeys(("hello", "stop", "retire", "status", "release", "interrupt", "windows", "installed"), _NOTHING),
+    "permit": _NOTHING,
+    "relay": _map({"message": _TEXT}, to=_INT),
     "join": _map({"label": _TEXT, "rules": _RULES}),
     "control": _map({"epoch": _INT, "waitMs": _TIME}, **{"in": _map(_SCOPE)}),
     "ask": _map({"heading": _TEXT, "identity": _TEXT, "body": _TEXT, "buttons": _list(_TEXT)}),

@@ -1,16 +1,19 @@
 """One server's connection: its requests run side by side, each with a deadline."""
 
 import asyncio
+import itertools
 from collections.abc import Awaitable, Callable
 
 from .arguments import check_request
 from .failure import Delivery, Failure
-from .framing import BrokenFrame, encode, read_frame
+from .framing import MAX_FRAME_BYTES, BrokenFrame, encode, read_frame
 from .log import log
 from .parts import Data
 
 # The operations that need control, and that end when it does.
 _ACTIONS = ("control", "act", "launch")
+
+_numbers = itertools.count(1)
 
 
 class Request:
@@ -39,6 +42,7 @@ Perform = Callable[[Request], Awaitable[Data]]
 class Client:
     def __init__(self, writer: asyncio.StreamWriter, pid: int, perform: Perform) -> None:
         self.pid = pid
+        self.number = next(_numbers)
         self._writer = writer
         self._perform = perform
         self._requests: dict[int, Request] = {}
@@ -65,6 +69,9 @@ class Client:
         await asyncio.gather(*(request.task for request in self._requests.values()), return_exceptions=True)
 
     def send(self, message: Data) -> None:
+        # Relayed messages would pile up for ever behind a client that is suspended.
+        if self._writer.transport.get_write_buffer_size() > 2 * MAX_FRAME_BYTES:
+            self._writer.transport.abort()
         if not self._writer.is_closing():
             self._writer.write(encode(message))
 

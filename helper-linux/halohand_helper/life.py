@@ -20,6 +20,7 @@ from .overlay.cards import Cards
 from .overlay.marks import Marks
 from .scope import Scopes
 from .service import Service
+from .window_manager import WindowManager
 from .x11.connection import Connection
 from .x11.hand import X11Hand
 from .x11.windows import X11Windows
@@ -42,7 +43,7 @@ async def live(path: str, version: str) -> int:
     cards = Cards(charge.catch_up)
     scopes = Scopes(windows, cards.owns)
     service = Service(path, hand.holds_clipboard)
-    actor = Actor(scopes, charge, windows, hand, accessibility, marks)
+    actor = Actor(scopes, charge, windows, hand, accessibility, marks, WindowManager(connection).ping)
     operations = Operations(version, service, scopes, charge, actor, windows, accessibility, cards, marks)
 
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):

@@ -73,6 +73,14 @@ class Operations:
         holder = self._charge.holder
         return {"controller": holder.label, "mine": holder.client is request.client} if holder else {"mine": False}
 
+    async def permit(self, _: Request) -> Data:
+        """X11 has no permissions to ask for."""
+        return {}
+
+    async def relay(self, request: Request) -> Data:
+        self._service.relay.send(request.client, request.args["message"], request.args.get("to"))
+        return {}
+
     async def control(self, request: Request) -> Data:
         return {"fenced": await self._actor.control(request)}
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from .client import Client, Perform
 from .log import log
+from .relay import Relay
 
 _LINGER_S = 5.0
 
@@ -16,6 +17,7 @@ class Service:
     def __init__(self, path: str, needed: Callable[[], bool], linger_s: float = _LINGER_S) -> None:
         """`needed` says whether the person would lose something if the helper left."""
         self.clients: set[Client] = set()
+        self.relay = Relay(self.clients)
         self._path = path
         self._needed = needed
         self._linger_s = linger_s
@@ -35,6 +37,7 @@ class Service:
                 self.clients.remove(client)
                 if not self.clients:
                     self._lingering = asyncio.create_task(self._linger())
+                self.relay.leave(client)
                 left(client)
                 await client.unwound()
 

@@ -8,8 +8,6 @@ from .clock import now_ms
 from .parts import Accessibility, Data, Windows
 from .processes import working_threads
 
-Ping = Callable[[int], Awaitable[None]]
-
 _SAMPLE_MS = 2
 
 
@@ -49,21 +47,29 @@ class Changes:
 class Settling:
     """An app is still when it announces nothing, none of its threads is at work, and its main loop answers."""
 
-    def __init__(self, changes: Changes, pid: int) -> None:
+    def __init__(
+        self,
+        changes: Changes,
+        pid: int,
+        ping: Callable[[int], Awaitable[None]],
+        ping_window_manager: Callable[[], Awaitable[None]],
+    ) -> None:
         self._changes = changes
+        self._ping = ping
+        self._ping_window_manager = ping_window_manager
         self._pid = pid
         self._busy_anyway: set[str] = set()
         self._began = 0.0
 
-    async def prepare(self, ping: Ping) -> None:
+    async def prepare(self) -> None:
         """Raises if the app is hung."""
         working = working_threads(self._pid)
-        await ping(self._pid)
+        await self._ping(self._pid)
         # A thread that plays a video or compiles would else make each action wait as long as it may.
         self._busy_anyway = working and working & working_threads(self._pid)
         self._began = now_ms()
 
-    async def wait(self, ping: Ping, settle: Data) -> None:
+    async def wait(self, settle: Data) -> None:
         sent = active = now_ms()
         deadline = sent + settle["maxMs"]
         while (now := now_ms()) < deadline:
@@ -79,16 +85,15 @@ class Settling:
             if now < due:
                 await asyncio.sleep(min(due - now, _SAMPLE_MS) / 1000)
                 continue
-            if not await self._answers(ping, deadline - now):
+            await self._ping_window_manager()
+            asked = now_ms()
+            try:
+                await asyncio.wait_for(self._ping(self._pid), (deadline - asked) / 1000)
+            except asyncio.TimeoutError:
+                # The action was taken, and the app is still at it when the time is up.
                 return
             # A main loop that was slow to answer was waiting inside the action, and has more to do.
-            if self._changes.latest == changed and now_ms() - now <= max(settle["quietMs"], _SAMPLE_MS):
+            if now_ms() - asked > max(settle["quietMs"], _SAMPLE_MS):
+                active = now_ms()
+            elif self._changes.latest == changed:
                 return
-            active = now_ms()
-
-    async def _answers(self, ping: Ping, within_ms: float) -> bool:
-        try:
-            await asyncio.wait_for(ping(self._pid), within_ms / 1000)
-        except asyncio.TimeoutError:
-            return False
-        return True

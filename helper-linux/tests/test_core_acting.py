@@ -31,7 +31,7 @@ class Desktop:
 
     def __init__(self):
         self.typed, self.listeners, self.working, self.stopped, self.closed = "", [], set(), False, False
-        self.blocked_until = 0
+        self.blocked_until = self.managing_until = 0
         self.windows = Mock(
             find=lambda id: None if self.closed else SimpleNamespace(id=id, pid=id, start="s"),
             listen=lambda changed: self.listeners.append(changed) or self.listeners.clear,
@@ -44,14 +44,20 @@ class Desktop:
         self.hand = Mock(perform=self.perform)
         self.charge = Charge(self.windows, self.hand, self.watcher, Mock())
         scopes = Scopes(self.windows, lambda pid: pid == CARD)
-        self.actor = acting.Actor(scopes, self.charge, self.windows, self.hand, self.accessibility, Mock())
+        self.actor = acting.Actor(
+            scopes, self.charge, self.windows, self.hand, self.accessibility, Mock(), self.ping_manager
+        )
         self.heard = asyncio.Queue()
         writer = Mock(is_closing=lambda: False, write=lambda frame: self.heard.put_nowait(msgpack.unpackb(frame[4:])))
+        writer.transport.get_write_buffer_size.return_value = 0
         self.client = Client(writer, 1, lambda request: getattr(self.actor, request.op)(request))
         self.charge.join(self.client, "one", RULES)
 
     async def ping(self, _):
         await asyncio.sleep(max(self.blocked_until - clock.now_ms(), 0) / 1000)
+
+    async def ping_manager(self):
+        await asyncio.sleep(max(self.managing_until - clock.now_ms(), 0) / 1000)
 
     async def perform(self, action, step):
         if step["do"] == "move":
@@ -211,6 +217,12 @@ def waits_in_its_handler(desktop):
     desktop.at(1, lambda: setattr(desktop, "blocked_until", 400))
 
 
+def awaits_the_window_manager(desktop):
+    desktop.at(1, desktop.announce)
+    desktop.managing_until = 40
+    desktop.at(39, desktop.announce)
+
+
 def plays_a_video(desktop):
     desktop.working.add("decoder")
     desktop.at(1, desktop.announce)
@@ -227,6 +239,7 @@ def never_finishes(desktop):
         (lambda _: None, 60),
         (computes_a_dialog, 408),
         (waits_in_its_handler, 408),
+        (awaits_the_window_manager, 47),
         (plays_a_video, 9),
         (never_finishes, 1500),
     ],

@@ -50,6 +50,8 @@ class Served:
             return {"apps": bytes(MAX_FRAME_BYTES)}
         if request.op == "windows":
             raise Failure("window_not_found", "gone")
+        if request.op == "relay":
+            self.service.relay.send(request.client, request.args["message"], request.args.get("to"))
         if request.op == "act":
             request.delivery = "maybe"
             self.acting.set()
@@ -189,6 +191,23 @@ def test_a_client_that_dies_loses_its_running_action(run):
         peer.writer.transport.abort()
         await served.let_go.wait()
         assert served.left.is_set() and not served.service.clients
+
+    run(scenario)
+
+
+def test_a_relay_reaches_the_others_or_one_and_tells_when_its_sender_leaves(run):
+    async def scenario(served, panel):
+        one, two = await served.connect(), await served.connect()
+        two.send(1, "hello")
+        await two.reply()
+        panel.send(1, "relay", {"message": "who?"})
+        assert "result" in await panel.reply()
+        asked = await one.reply()
+        assert asked["message"] == "who?" and await two.reply() == asked
+        one.send(1, "relay", {"message": "me", "to": asked["from"]})
+        assert (await panel.reply())["message"] == "me"
+        panel.writer.close()
+        assert await two.reply() == {"event": "relay", "from": asked["from"]}
 
     run(scenario)
 

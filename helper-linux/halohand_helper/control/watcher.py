@@ -130,15 +130,16 @@ class Watcher:
             elif event.evtype == xinput.KeyPress:
                 self._swallowed(event.data)
             elif isinstance(event.data, bytes) and self._mask:
-                self._raw(event.evtype, *struct.unpack_from("=H4xI", event.data))
+                self._raw(event.evtype, *struct.unpack_from("=H4xIH", event.data))
 
     def _swallowed(self, key: Event) -> None:
         self._grabs.let_go(key.deviceid)
         if key.detail in self._periods and not key.flags & _KEY_REPEAT:
             self._person.pressed_stop_key()
 
-    def _raw(self, kind: int, device: int, detail: int) -> None:
-        if self._is_hand(device):
+    def _raw(self, kind: int, device: int, detail: int, source: int) -> None:
+        # Where it may have no devices of its own, the hand feeds the person's masters directly, as nothing else does.
+        if self._is_hand(device) or source == device:
             return
         if kind == xinput.RawKeyPress:
             self._person.pressed_key(escape=detail in self._escapes)

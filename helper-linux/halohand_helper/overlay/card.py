@@ -21,6 +21,12 @@ __all__ = ["Card", "GLib", "Gdk", "Gio", "Gtk"]
 _WIDTH = 400
 # The same as in card.css.
 _CORNER = 14
+_PRESSES = (
+    Gdk.EventType.BUTTON_PRESS,
+    Gdk.EventType.BUTTON_RELEASE,
+    Gdk.EventType.TOUCH_BEGIN,
+    Gdk.EventType.KEY_PRESS,
+)
 
 
 class Card:
@@ -102,9 +108,15 @@ class Card:
 
 
 def _is_agents(event: Any) -> bool:
-    """The hand's devices are all named after us. An event that another program made up is nobody's click either."""
+    """The hand sends through devices that are named after us, straight to a master device, or as made-up events."""
+    if event.type not in _PRESSES:
+        return False
     device = event.get_source_device()
-    return device is not None and (device.get_name().startswith("halohand") or bool(event.any.send_event))
+    return (
+        bool(event.any.send_event)
+        or device.get_name().startswith("halohand")
+        or device.get_device_type() == Gdk.DeviceType.MASTER
+    )
 
 
 def _unfocusable_window() -> Any:
