@@ -10,7 +10,7 @@ from .place import Sight
 from .scene import Scene
 from .target import Target
 from .toolkits import Toolkit
-from .vocabulary import CHECKS, FIELDS, MENU_ITEMS, RANGES, is_editable, is_enabled
+from .vocabulary import CHECKS, FIELDS, MENU_ITEMS, PARAGRAPHS, RANGES, is_editable, is_enabled
 
 _MOST_ACTIONS = 6
 _CLICKS = frozenset({"click", "press", "jump", "check", "uncheck", "switch", "toggle", "clickancestor", "select"})
@@ -82,7 +82,7 @@ def abilities(scene: Scene, target: Target, interfaces: list[str] | None, native
         if in_sheet or (toolkit is Toolkit.QT and "setfocus" in natives):
             found.append("focus")
         # A sheet's cell takes no text. Calc's formula bar offers to, and crashes when it is set from the background.
-        if not toolkit.web and (node.role in FIELDS or node.role in ("paragraph", "heading")):
+        if not toolkit.web and (node.role in FIELDS or node.role in PARAGRAPHS):
             if calls.offers(interfaces, "EditableText") and is_editable(toolkit, node.role, node.state):
                 found += ("setText", "insertText")
             if calls.offers(interfaces, "Text"):

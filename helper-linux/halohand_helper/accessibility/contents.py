@@ -5,11 +5,11 @@ from itertools import groupby
 
 from ..failure import Failure
 from ..parts import Data
-from . import calls
+from . import calls, writer
 from .branch import LONGEST_NAME, Branch, side_by_side
 from .fields import unpadded, whole_text
 from .grid import Grid
-from .native import FLOWS_FROM, FLOWS_TO, Role
+from .native import Role
 from .offsets import plain
 from .passwords import refuse_password
 from .place import Sight, enter
@@ -18,7 +18,7 @@ from .sheets import sheet_texts
 from .siblings import GROUP
 from .target import Target
 from .toolkits import Toolkit
-from .vocabulary import CHECKS, FIELDS
+from .vocabulary import CHECKS, FIELDS, PARAGRAPHS
 from .walk import Walk
 
 Block = tuple[str, str]
@@ -80,40 +80,14 @@ async def text(scene: Scene, target: Target, limit: int) -> Data:
     await refuse_password(scene, node)
     handle = scene.handles.of(*target.address[:2], *target.address.numbers)
     rich = scene.toolkit.web and node.native_role == Role.SECTION
-    if (node.role in FIELDS and not rich) or (
-        scene.toolkit is Toolkit.OFFICE and node.role in ("paragraph", "heading")
-    ):
+    if (node.role in FIELDS and not rich) or (scene.toolkit is Toolkit.OFFICE and node.role in PARAGRAPHS):
         whole = unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * limit + 2))
         return limited(iter([(handle, plain(whole))]), limit)
     if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:
-        return limited(iter(await _paragraphs(scene, target, limit)), limit)
+        return limited(iter(await writer.paragraphs(scene, node, limit)), limit)
     walk = Walk(scene, limit + 1, min(_MOST_ELEMENTS, limit + 1000))
     walk.whole_tables = True
     return limited(blocks_of(await walk.visit(target.place, max(Sight.OFFSCREEN, target.place.sight))), limit)
-
-
-async def _paragraphs(scene: Scene, document: Target, limit: int) -> list[Block]:
-    """Writer's children are only the paragraphs in view, but each one leads to the ones before and after it."""
-    link = scene.link
-    pending = await scene.children(document.node)
-    while pending and pending[0].role not in ("paragraph", "heading"):
-        first = pending.pop(0)
-        if first.role in ("table", "cell"):
-            pending[:0] = await scene.children(first)
-    if not pending:
-        return []
-    chain = {pending[0].path: None}
-    path = pending[0].path
-    while (before := calls.related(await link.one(path, calls.RELATIONS), FLOWS_FROM)) and before[0] not in chain:
-        path = before[0]
-        chain[path] = None
-    blocks: dict[str, str] = {}
-    while path not in blocks and limit >= 0:
-        relations, words = await link.ask(path, calls.RELATIONS, calls.ALL_TEXT)
-        blocks[path] = plain(words or "")
-        limit -= len(blocks[path])
-        path = next(iter(calls.related(relations, FLOWS_TO)), path)
-    return [(scene.handles.of(path), words) for path, words in blocks.items()]
 
 
 async def rows(grid: Grid, args: Data) -> Data:

@@ -15,7 +15,7 @@ from .scene import Scene
 from .sheets import sheet_cell
 from .target import Target
 from .toolkits import Toolkit
-from .vocabulary import FIELDS, RANGES
+from .vocabulary import FIELDS, PARAGRAPHS, RANGES
 from .walk import Walk
 
 
@@ -77,7 +77,7 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
             element["range"] = {"min": low, "max": high}
     if node.role == "cell" and "value" not in element and not target.address.part:
         element["value"] = element.get("name", "")[:value_length]
-    prose = node.role in ("paragraph", "heading") and not target.address.part and not scene.toolkit.web
+    prose = node.role in PARAGRAPHS and not target.address.part and not scene.toolkit.web
     if prose and calls.offers(interfaces, "Text"):
         element.update(await field(scene, node, value_length, in_full=True))
     if "selection" in element and (prose or node.role in FIELDS):

@@ -23,7 +23,8 @@ def match_frame(tops: list[Node], window: Window, positioned: bool) -> tuple[Nod
         distance, projection = fit(top.extents or (0, 0, 0, 0), outlines, positioned)
         # Browsers add their own name, or a note about the page, to the accessible title.
         alike = bool(top.name and window.title) and (top.name in window.title or window.title in top.name)
-        if alike or distance <= _SAME_OUTLINE:
+        astray = abs(projection.x) + abs(projection.y) if positioned else 0
+        if alike or distance + astray <= _SAME_OUTLINE:
             stowed = window.shown and not top.state & State.SHOWING
             rank = (stowed, top.name != window.title, not alike, round(distance, 2))
             ranked.append((rank, top, projection))

@@ -11,7 +11,7 @@ from .offsets import OBJECT
 from .place import Place, Sight, enter
 from .siblings import GROUP
 from .toolkits import Toolkit
-from .vocabulary import CELLS
+from .vocabulary import CELLS, PARAGRAPHS
 
 if TYPE_CHECKING:
     from .walk import Walk
@@ -24,9 +24,7 @@ _PROSE = _ONLY_TEXT | _TEXT_OR_NAME | {"document", "form", "region", "dialog"}
 
 
 def is_prose(toolkit: Toolkit, place: Place) -> bool:
-    return place.in_document and (
-        place.node.role in _PROSE if toolkit.web else place.node.role in ("paragraph", "heading")
-    )
+    return place.in_document and (place.node.role in _PROSE if toolkit.web else place.node.role in PARAGRAPHS)
 
 
 async def read_prose(walk: "Walk", branch: Branch, place: Place, reach: Sight, depth: int) -> None:

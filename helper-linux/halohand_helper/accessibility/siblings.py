@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from itertools import pairwise
 
 from ..parts import Rect
-from . import calls, gtk4
+from . import calls, gtk4, writer
 from .native import Role, State, state_bits
 from .node import Node
 from .place import Place, Sight, enter
@@ -116,6 +116,12 @@ class Siblings:
 
     async def _places(self, paths: list[str]) -> list[Place]:
         scene, parent = self._scene, self._parent
+        if scene.toolkit is Toolkit.OFFICE and parent.in_document:
+            listed = await scene.nodes(paths)
+            for node in listed:
+                writer.mark_listed(node)
+            self.partial |= parent.node.native_role == Role.DOCUMENT_TEXT
+            return [enter(scene, parent, node) for node in listed]
         states = None
         if len(paths) > 2 and self._reach is not Sight.HIDDEN:
             # One call each rules most of the unseen ones out.

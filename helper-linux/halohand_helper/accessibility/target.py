@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise
 
-from . import calls, gtk4
+from . import calls, gtk4, writer
 from .grid import Grid, may_be_grid, open_grid
 from .handles import Address, gone
 from .native import Role
@@ -58,6 +58,8 @@ async def place_of(scene: Scene, path: str) -> Place:
         raise gone()
     if scene.toolkit is Toolkit.GTK4:
         return await _gtk4_place(scene, nodes)
+    if scene.toolkit is Toolkit.OFFICE:
+        await writer.correct_lineage(scene, nodes)
     return reduce(partial(enter, scene), nodes[1:], top_place(scene, nodes[0]))
 
 

@@ -56,6 +56,7 @@ _WORDS = {number: word for word, numbers in _NATIVE.items() for number in number
 MENU_ITEMS = frozenset({"menuitem", "menuitemcheckbox", "menuitemradio"})
 RANGES = frozenset({"slider", "spinbutton", "progressbar", "scrollbar"})
 FIELDS = frozenset({"textbox", "spinbutton", "terminal"})
+PARAGRAPHS = frozenset({"paragraph", "heading"})
 CELLS = frozenset({"cell", "columnheader", "rowheader"})
 CHECKS = frozenset({"checkbox", "switch", "radio", "menuitemcheckbox", "menuitemradio"})
 CONTROLS = MENU_ITEMS | FIELDS | CHECKS | {"button", "combobox", "slider", "link", "tab", "option"}
