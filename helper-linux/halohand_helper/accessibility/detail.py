@@ -3,7 +3,7 @@
 import re
 
 from ..parts import Data, Rect
-from . import calls
+from . import calls, writer
 from .abilities import abilities, actions, native_actions, press_ms
 from .fields import field, marks, whole_text
 from .geometry import middle, overlap, way_to
@@ -91,6 +91,8 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
 async def _bounds(scene: Scene, target: Target) -> Rect | None:
     place, (path, part, numbers) = target.place, target.address
     bounds = place.bounds
+    if scene.toolkit is Toolkit.OFFICE and place.in_document and place.sight is Sight.SHOWN and not place.box:
+        return await writer.feel_for(scene, place)
     if part == "row" and place.box and place.sight is not Sight.HIDDEN:
         return overlap(Rect(place.view.x, place.box.y, place.view.width, place.box.height), place.view)
     if part == "run" and bounds and scene.toolkit is Toolkit.CHROMIUM:

@@ -25,12 +25,14 @@ _FRAME = 0.02
 async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> None:
     for attempt in range(_ATTEMPTS):
         place = target.place
-        if place.bounds and place.box and (attempt > 1 or way_to(place.box, place.view) == (0, 0)):
+        if place.sight is Sight.SHOWN and (attempt > 1 or not place.box or way_to(place.box, place.view) == (0, 0)):
             return
         if scene.toolkit.web:
             await scene.app.send(action.sending, target.node.path, calls.method("Component.ScrollTo", "u", _ANYWHERE))
         elif scene.toolkit is Toolkit.OFFICE and place.node.role in PARAGRAPHS:
-            await _reveal_paragraph(scene, action, place)
+            end = min(await scene.link.one(place.node.path, calls.LENGTH) or 0, 1)
+            asked = calls.method("Text.ScrollSubstringTo", "iiu", 0, end, _ANYWHERE)
+            await scene.app.send(action.sending, place.node.path, asked)
         elif not await _scroll_towards(scene, action, target):
             break
         target = await locate(scene, handle)
@@ -39,17 +41,6 @@ async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> N
             target = await locate(scene, handle)
     if target.place.sight is not Sight.SHOWN:
         raise Failure("action_not_supported", "The app did not scroll the element into view.")
-
-
-async def _reveal_paragraph(scene: Scene, action: Action, place: Place) -> None:
-    pane = place.nearest("scrollarea")
-    if place.sight is Sight.SHOWN and not place.box and pane and (bar := (await _scroll_bars(scene, pane)).get(True)):
-        # It learns where it is only from a scroll that happens while it is in view: a line on, and a line back.
-        await scene.app.send(action.sending, bar.path, calls.do_action(1), calls.do_action(0))
-    else:
-        end = min(await scene.link.one(place.node.path, calls.LENGTH) or 0, 1)
-        asked = calls.method("Text.ScrollSubstringTo", "iiu", 0, end, _ANYWHERE)
-        await scene.app.send(action.sending, place.node.path, asked)
 
 
 async def _scroll_towards(scene: Scene, action: Action, target: Target) -> bool:

@@ -1,11 +1,16 @@
 """Writer lists only the paragraphs in view. One that was reached while out of view goes on saying that it is."""
 
+from ..parts import Rect
 from . import calls
+from .geometry import middle
 from .native import FLOWS_FROM, FLOWS_TO, Role, State
 from .node import Node
 from .offsets import plain
+from .place import Place
 from .scene import Scene
 from .vocabulary import PARAGRAPHS
+
+_STEP = 5
 
 
 def mark_listed(node: Node) -> None:
@@ -24,6 +29,22 @@ async def correct_lineage(scene: Scene, nodes: list[Node]) -> None:
             if index is not None and index >= 0:
                 mark_listed(node)
         inside |= node.native_role == Role.DOCUMENT_TEXT
+
+
+async def feel_for(scene: Scene, place: Place) -> Rect | None:
+    """The bounds of a paragraph that does not know them, from asking its parent what is where."""
+    parent, view = place.parent, place.view
+
+    async def hits(points: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        asked = (scene.at_point(*place.projection.back(*point)) for point in points)
+        found = await scene.link.ask(parent.node.path, *asked) if parent else [None] * len(points)
+        return [point for point, hit in zip(points, found, strict=True) if calls.path_of(hit) == place.node.path]
+
+    down = await hits([(middle(view)[0], y) for y in range(view.y, view.y + view.height, _STEP)])
+    if not down:
+        return None
+    across = await hits([(x, down[0][1]) for x in range(view.x, view.x + view.width, 4 * _STEP)]) or down
+    return Rect(across[0][0], down[0][1], across[-1][0] - across[0][0] + 1, down[-1][1] - down[0][1] + 1)
 
 
 async def paragraphs(scene: Scene, document: Node, limit: int) -> list[tuple[str, str]]:
