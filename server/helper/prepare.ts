@@ -65,7 +65,8 @@ async function isAbandoned(claim: string): Promise<boolean> {
   const pid = Number(readIfThere(claim)?.toString());
   if (!pid) return age > 5000;
   try {
-    return !process.kill(pid, 0) || age > longestBuildMs;
+    process.kill(pid, 0);
+    return age > longestBuildMs;
   } catch (thrown) {
     tolerate("ESRCH", "EPERM")(thrown);
     return true;

@@ -1,7 +1,7 @@
 // The diff that ends an action: what is different from what the agent last saw.
 import { hasCode, Failure } from "../errors.ts";
 import { frontWindow, usableWindows, type Scene } from "../policy/apps.ts";
-import { diff, printedChange, type Change } from "../view/diff.ts";
+import { diff, printedChange } from "../view/diff.ts";
 import { quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import { isOpenTo } from "./gates.ts";
@@ -73,7 +73,7 @@ async function changesIn(call: Call, sight: Sight): Promise<string[]> {
   const { roots } = await sight.tree();
   const after = sight.linesOf(roots);
   const before = sight.adopt(after);
-  const changes: Change[] = diff(known ? before : [], after);
+  const changes = diff(known ? before : [], after);
   for (const { mark, line } of changes) if (mark !== "-") call.agent.ids.shown(line.id, line.element);
   if (!known && after.length === 0)
     return [`Window ${String(sight.window.id)} ${quote(sight.window.title)} opened; take a screenshot.`];
