@@ -108,5 +108,6 @@ export function installNodePackages() {
   const fits = () => spawnSync("npm", ["ls", "--include=dev"], { cwd: checkout }).status === 0;
   if (installedAt > 0 && (installedAt >= modified("package-lock.json") || fits())) return;
   console.log("Installing the npm packages of package-lock.json, which build and run halohand.");
-  if (!succeeds(["npm", "ci", "--include=dev", "--no-audit", "--no-fund"])) giveUp("`npm ci` failed.");
+  if (!succeeds(["npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"]))
+    giveUp("`npm ci` failed.");
 }
