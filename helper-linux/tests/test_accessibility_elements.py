@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from halohand_helper.accessibility.branch import Branch, beyond_face, flatten
 from halohand_helper.accessibility.contents import blocks_of, limited
@@ -136,8 +138,12 @@ def test_a_page_is_read_as_lines_in_order_up_to_the_limit():
     )
     row = branch("r", "row", None, branch("a", "cell", "A"), branch("b", "cell", None, branch("c", "button", "Go")))
     page = branch("d", "document", "Title", branch("h", "heading", "Top"), sentence, branch("t", "table", None, row))
-    assert [block["text"] for block in limited(blocks_of(page), 100)["blocks"]] == ["Top", "See this.", "A\tGo"]
-    assert limited(blocks_of(page), 5) == {
+    assert [block["text"] for block in asyncio.run(limited(blocks_of(page), 100))["blocks"]] == [
+        "Top",
+        "See this.",
+        "A\tGo",
+    ]
+    assert asyncio.run(limited(blocks_of(page), 5)) == {
         "blocks": [{"handle": "h", "text": "Top"}, {"handle": "p", "text": "Se"}],
         "truncated": True,
     }

@@ -23,7 +23,7 @@ async def read_combo_box(walk: "Walk", branch: Branch, place: Place, reach: Sigh
         if depth and node.count and (reach is Sight.HIDDEN or node.state & State.EXPANDED):
             await walk.children(branch, place, reach, depth)
         return
-    if element.get("value") and not depth:
+    if element.get("value") and not depth and node.count <= 1:
         return
     await walk.children(branch, place, max(reach if depth else Sight.SHOWN, place.sight), UNLIMITED)
     lists = [
@@ -31,7 +31,9 @@ async def read_combo_box(walk: "Walk", branch: Branch, place: Place, reach: Sigh
     ]
     face = list(Branch(element, [child for child in branch.children if child not in lists]).descendants())
     fields = [each for each in face if each.role == "textbox"]
-    if fields and "value" in fields[0].element:
+    if any(field.has("password") for field in fields):
+        element.pop("value", None)
+    elif fields and "value" in fields[0].element:
         element["value"] = fields[0].element["value"]
     elif not element.get("value"):
         labels = (each.element.get("name") for each in face if each.role in ("text", "button"))
@@ -46,7 +48,7 @@ def _mark_choice(box: Branch) -> None:
     for option in (each for each in box.descendants() if each.role == "option"):
         others = [state for state in option.element.get("states", ()) if state != "selected"]
         option.element["states"] = (
-            ["selected", *others] if option.element.get("name") == box.element["value"] else others
+            ["selected", *others] if option.element.get("name") == box.element.get("value") else others
         )
 
 

@@ -1,6 +1,7 @@
 """The `text` and `rows` operations: what a field, a document or a table holds, scrolled-away parts too."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ..failure import Failure
@@ -24,6 +25,7 @@ from .walk import Walk
 Block = tuple[str, str]
 
 _MOST_ELEMENTS = 50_000
+_BLOCKS_PER_TURN = 250
 _MOST_CELLS = 100_000
 _INLINE = frozenset({"text", "link", "img", "button", "checkbox", "radio", "combobox", "spinbutton"})
 _SILENT = frozenset({"scrollbar", "separator", "slider", "progressbar"})
@@ -65,13 +67,15 @@ def _sentence(parts: list[str]) -> str:
     return "".join(part if part[0] in ".,;:!?)" else " " + part for part, _ in groupby(filter(None, parts))).strip()
 
 
-def limited(blocks: Iterator[Block | None], limit: int) -> Data:
+async def limited(blocks: Iterable[Block | None], limit: int) -> Data:
     kept: list[Data] = []
     for block in blocks:
         if block is None or limit <= 0:
             return {"blocks": kept, "truncated": True}
         kept.append({"handle": block[0], "text": block[1][:limit]})
         limit -= len(block[1])
+        if len(kept) % _BLOCKS_PER_TURN == 0:
+            await asyncio.sleep(0)
     return {"blocks": kept, "truncated": limit < 0}
 
 
@@ -82,12 +86,12 @@ async def text(scene: Scene, target: Target, limit: int) -> Data:
     rich = scene.toolkit.web and node.native_role == Role.SECTION
     if (node.role in FIELDS and not rich) or (scene.toolkit is Toolkit.OFFICE and node.role in PARAGRAPHS):
         whole = unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * limit + 2))
-        return limited(iter([(handle, plain(whole))]), limit)
+        return await limited([(handle, plain(whole))], limit)
     if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:
-        return limited(iter(await writer.paragraphs(scene, node, limit)), limit)
+        return await limited(await writer.paragraphs(scene, node, limit), limit)
     walk = Walk(scene, limit + 1, min(_MOST_ELEMENTS, limit + 1000))
     walk.whole_tables = True
-    return limited(blocks_of(await walk.visit(target.place, max(Sight.OFFSCREEN, target.place.sight))), limit)
+    return await limited(blocks_of(await walk.visit(target.place, max(Sight.OFFSCREEN, target.place.sight))), limit)
 
 
 async def rows(grid: Grid, args: Data) -> Data:

@@ -49,6 +49,8 @@ class Grid:
     sheet: bool
     # A web table counts its row of headings as a row, which the others do not.
     headings: int
+    # The rows and columns between two cells that `in_view` has pointed at.
+    _between: tuple[range, range] = (range(0), range(0))
 
     @property
     def path(self) -> str:
@@ -118,12 +120,18 @@ class Grid:
             return range(0), range(0)
         last = await self._corner(area, -1)
         if last:
-            return range(first[0], last[0] + 1), range(first[1], last[1] + 1)
+            row, column, at_edge = last
+            self._between = range(first[0], row + 1), range(first[1], column + 1)
+            # A cell that was found away from the right edge may have others beyond it.
+            return self._between[0], range(first[1], column + 1 if at_edge else min(self.columns, column + 40))
         # The cells end before that corner. No row is lower than a few pixels, and no column narrower.
         rows, columns = area.height // 12 + 1, area.width // 12 + 1
         return range(first[0], min(self.rows, first[0] + rows)), range(first[1], min(self.columns, first[1] + columns))
 
-    async def _corner(self, area: Rect, inwards: int) -> tuple[int, int] | None:
+    def surely_in_view(self, row: int, columns: range) -> bool:
+        return row in self._between[0] and columns == self._between[1]
+
+    async def _corner(self, area: Rect, inwards: int) -> tuple[int, int, bool] | None:
         """The cell nearest the top left or bottom right corner, past any headers, borders and scroll bars."""
         x, y = (area.x, area.y) if inwards > 0 else (area.x + area.width - 1, area.y + area.height - 1)
         x, y = self.place.projection.back(x, y)
@@ -134,7 +142,7 @@ class Grid:
                 hits = await self.scene.link.ask(self.path, *(self.scene.at_point(*point) for point in points))
                 for path in dict.fromkeys(calls.paths(hits)):
                     if path != self.path and (found := await self.position(path)):
-                        return found if across < 40 or inwards > 0 else (found[0], min(self.columns - 1, found[1] + 40))
+                        return *found, across < 40
         return None
 
 

@@ -68,7 +68,8 @@ async def read_row(walk: "Walk", grid: Grid, row: int, columns: range, reach: Si
     wanted = sorted({0, *columns})
     paths = dict(zip(wanted, await grid.paths([(row, column) for column in wanted]), strict=True))
     column_of = {path: column for column, path in paths.items() if path and column in columns}
-    places = [enter(scene, grid.place, node) for node in await scene.nodes(list(column_of), measured=True)]
+    nodes = await scene.nodes(list(column_of), measured=not grid.surely_in_view(row, columns))
+    places = [enter(scene, grid.place, node) for node in nodes]
     places = [place for place in places if place.sight <= reach]
     if not places or not paths[0]:
         return None
