@@ -1,12 +1,13 @@
 """The agent's keyboard, pointer and clipboard on X11. Its parts are loaded when they are first used."""
 
+import asyncio
 from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..parts import Action, Data, Window
 from .connection import Connection
-from .leftovers import Journal, sweep
+from .journal import Journal, claim
 from .windows import X11Windows
 
 if TYPE_CHECKING:
@@ -15,13 +16,17 @@ if TYPE_CHECKING:
 
 
 class X11Hand:
-    def __init__(self, connection: Connection, windows: X11Windows, state_path: Path, _ping: object = None) -> None:
-        sweep(state_path)
+    def __init__(self, connection: Connection, windows: X11Windows, state_path: Path) -> None:
         self._connection = connection
         self._windows = windows
         self._journal = Journal(state_path)
         self._presence: Presence | None = None
         self._clipboard: Clipboard | None = None
+        self._sweeping: asyncio.Task[None] | None = None
+        if changes := claim(state_path):
+            from .leftovers import sweep
+
+            self._sweeping = asyncio.create_task(sweep(connection, windows, changes))
 
     def owns(self, device: int) -> bool:
         return self._presence is not None and self._presence.seat.owns(device)
@@ -52,6 +57,8 @@ class X11Hand:
 
     async def close(self) -> None:
         try:
+            if self._sweeping:
+                await self._sweeping
             if self._presence:
                 await self._presence.close()
             if self._clipboard:

@@ -12,8 +12,8 @@ from Xlib import X
 
 from ..failure import Failure
 from .connection import Connection
+from .journal import Journal
 from .layout import Stroke, read_layout
-from .leftovers import Journal, unbind
 from .requests import ask
 from .seat import Seat
 
@@ -99,6 +99,13 @@ class Keymap:
 
     async def _persons_source(self) -> bytes:
         return await _xkbcomp("-xkb", self._person.display.get_display_name(), "-")
+
+
+def unbind(connection: Connection, keys: dict[int, list[int]]) -> None:
+    """A key that no longer has our symbols belongs to a layout that the person has chosen since."""
+    for keycode, keysyms in keys.items():
+        if set(keysyms) & set(connection.display.get_keyboard_mapping(keycode, 1)[0]):
+            connection.display.change_keyboard_mapping(keycode, [(X.NoSymbol, X.NoSymbol)])
 
 
 async def _xkbcomp(*arguments: str, source: bytes = b"") -> bytes:

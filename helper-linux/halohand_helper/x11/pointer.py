@@ -7,7 +7,7 @@ from Xlib import X
 
 from ..failure import Failure
 from . import holes
-from .leftovers import Journal
+from .journal import Journal
 from .rectangles import contains, overlap
 from .requests import BUTTON_DOWN, BUTTON_UP, input_event, send_event
 from .seat import Seat
@@ -95,6 +95,7 @@ class Pointer:
     async def drag(self, to: Point, before_each: Callable[[], None], taken: Callable[[], Awaitable[None]]) -> None:
         """From where the pointer is. One that is cut short goes back first, so that nothing is dropped on the way."""
         start = self._at
+        self._journal.note(drag=[*start, self._seat.shared])
         with self._seat.connection.alone():
             self._press(X.Button1)
         try:
@@ -114,6 +115,7 @@ class Pointer:
         finally:
             self._release(X.Button1)
             self._seat.connection.display.sync()
+            self._journal.note(drag=None)
 
     def enter(self, window: int) -> None:
         """Puts it in the window or a popup of it, on the edge where nothing reacts, unless it is there already."""
@@ -125,12 +127,13 @@ class Pointer:
 
     def strayed(self) -> bool:
         """Whether another window has come between the pointer and the one that it was put in."""
-        return self._top is not None and self._seat.exists and self._seat.under_pointer()[:1] != [self._top]
+        own = self._seat.exists and not self._seat.shared
+        return own and self._seat.under_pointer()[:1] != [self._top or self._seat.perch]
 
     def park(self) -> None:
         if self._home and self._seat.pointer_place() == self._at:
             self._glide(*self._home)
-        elif self._seat.exists and not self._seat.shared and self._top is not None:
+        elif self._seat.exists and not self._seat.shared and (self._top or self.strayed()):
             self._seat.park_pointer()
         self._top = self._home = None
         if self._holes:

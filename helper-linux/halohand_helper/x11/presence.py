@@ -2,31 +2,35 @@
 
 import asyncio
 import logging
-import time
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from typing import Any
+from functools import partial
+
+from Xlib import XK
+from Xlib.error import ConnectionClosedError
 
 from ..failure import Failure
 from .attention import Attention
 from .connection import Connection
+from .journal import Journal
 from .keyboard import Keyboard
 from .keymap import Keymap
-from .leftovers import Journal
 from .pointer import Pointer
-from .receipt import received
-from .right_of_way import RightOfWay
-from .seat import Seat
+from .receipt import HUNG_S, all_received
+from .relay import Relay
+from .seat import Seat, pair_name
 from .windows import X11Windows
 
 log = logging.getLogger(__name__)
 
+Chore = Callable[[], Awaitable[None]]
+
 # Apps open menus and ask where the pointer is some time after the event.
 _LINGER_S = 1.0
 _HOVER_S = 30.0
-# How long the person's key may wait for the app to finish with our devices, and how long we then stay away.
-_YIELD_S = 0.15
-_AWAY_S = 0.6
+# The next action may be waiting, so a chore that would take longer tries again later.
+_CHORE_S = 0.25
+_DEEPEST_MENU = 5
 _MENUS = ("POPUP_MENU", "DROPDOWN_MENU", "COMBO", "MENU")
 
 
@@ -34,18 +38,20 @@ class Presence:
     def __init__(self, connection: Connection, windows: X11Windows, journal: Journal) -> None:
         self._connection = connection
         self._windows = windows
-        self.seat = Seat(journal)
+        self._journal = journal
+        self.seat = Seat()
         self.keymap = Keymap(connection, self.seat, journal)
         self.keyboard = Keyboard(self.seat, self.keymap)
         self.pointer = Pointer(windows, self.seat, journal)
-        self._attention = Attention(windows, self.seat, lambda: self._later(self._leave_to_person))
-        self._right_of_way = RightOfWay(connection, windows, lambda: self._later(self._give_way))
+        self._attention = Attention(windows, self.seat, lambda: self._soon(self._leave))
+        self._relay = Relay(windows)
         self._turn = asyncio.Lock()
-        self._chores: dict[Callable[[], Any], asyncio.Task[None]] = {}
-        self._linger: asyncio.TimerHandle | None = None
-        self._hovering = False
-        self._away_until = 0.0
-        windows.listen(lambda: self._later(self._stay_clear) if self.seat.exists else None)
+        self._chores: dict[Chore, asyncio.Task[None]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._hover_until = 0.0
+        # The windows that may have events of the devices in their queues.
+        self._visited: set[int] = set()
+        self._stop_listening = windows.listen(self._notice_layout)
 
     @asynccontextmanager
     async def at(self, window: int, *, sent: bool = False, hovering: bool = False) -> AsyncIterator[None]:
@@ -53,147 +59,172 @@ class Presence:
 
         `sent` says that the window will get sent events, and none from the devices.
         """
-        await self._arrive()
-        try:
-            if self._linger:
-                self._linger.cancel()
-            if window != self._attention.window:
-                self.pointer.park()
-            if self.seat.exists and not self.seat.is_intact():
-                self.seat.forget()
-                self._remove()
-            self._create()
-            if self.seat.is_grabbed() and not self._may_hold_grab(window):
-                await self._escape_grab(sent)
-            await self.keymap.follow()
-            self._attention.attend(window)
-            if not sent and self._attention.needs_pointer(window):
-                self.pointer.enter(window)
-                hovering = True
-            yield
-        finally:
-            self._turn.release()
-            self._hovering = hovering
-            self._linger = asyncio.get_running_loop().call_later(_LINGER_S, self._later, self._step_back)
-            self.seat.connection.display.sync()
+        async with self._turn:
+            try:
+                if self.seat.exists and not self.seat.is_intact():
+                    self.seat.forget()
+                    self._remove()
+                if self._attention.window not in (None, window):
+                    await self._leave_for(window)
+                self._create()
+                if self.seat.is_grabbed() and not self._may_hold_grab(window):
+                    await self._escape_grab(sent)
+                await self.keymap.follow()
+                self.visit(window)
+                self._attention.attend(window)
+                if not sent and self._attention.needs_pointer(window):
+                    self.pointer.enter(window)
+                    hovering = True
+                yield
+            finally:
+                self._hover_until = asyncio.get_running_loop().time() + _HOVER_S if hovering else 0
+                self._after_lingering(self._step_back)
+                self.seat.connection.display.sync()
+
+    def visit(self, window: int) -> None:
+        if window not in self._visited:
+            self._visited.add(window)
+            self._journal.note(visited=sorted(self._visited))
 
     def shares_devices(self) -> bool:
         return self.seat.shared if self.seat.exists else self._windows.hints.window_manager().crashes_on_removal
 
     def give_pointer_back(self) -> None:
-        if self.seat.shared and not self._hovering:
+        if self.seat.shared and not self._hover_until:
             self.pointer.park()
 
     def lost_keys(self, window: int) -> bool:
         return self._attention.needs_pointer(window) and self.pointer.strayed() and not self.seat.is_grabbed()
 
     def rest(self) -> None:
-        self._later(self._rest)
+        self._soon(self._rest)
 
     async def close(self) -> None:
+        """What a hung app keeps us from undoing stays in the journal."""
+        self._stop_listening()
         self.rest()
         await asyncio.wait(self._chores.values())
-        if self._linger:
-            self._linger.cancel()
+        if self._timer:
+            self._timer.cancel()
         self.seat.connection.close()
-
-    async def _arrive(self) -> None:
-        while True:
-            await self._turn.acquire()
-            if (wait := self._away_until - time.monotonic()) <= 0:
-                return
-            self._turn.release()
-            await asyncio.sleep(wait)
 
     def _create(self) -> None:
         if self.shares_devices():
             self.seat.share()
         elif not self.seat.exists:
-            self._right_of_way.guard()
+            self._relay.start()
+            self._journal.note(pair=pair_name())
             self.seat.create()
 
-    async def _escape_grab(self, sent: bool) -> None:
-        if not self.seat.shared:
-            await self._drain(_YIELD_S)
-            self._attention.leave()
-            self._remove()
-            self._create()
-        elif not sent:
-            raise Failure("user_active", "another app has grabbed the keyboard or the pointer")
+    async def _is_unused(self, seconds: float) -> bool:
+        """GTK exits if it handles an event of a device that has gone, so this must be true before `_remove`."""
+        self.pointer.park()
+        self._attention.take_devices_back()
+        self.seat.connection.display.sync()
+        return await all_received(self._connection, self._windows, self._visited, seconds)
 
     def _remove(self) -> None:
-        try:
-            self.pointer.park()
-            self._attention.take_devices_back()
-            self.seat.remove()
-        finally:
-            self._right_of_way.give()
+        self.pointer.park()
+        self._attention.take_devices_back()
+        self.seat.remove()
+        self._relay.stop()
+        self._visited = set()
+        self._journal.note(pair=None, visited=None)
 
     def _may_hold_grab(self, window: int) -> bool:
-        """X does not say who holds a grab. Qt's menus take every pointer, ours too, but not one made later."""
+        """X does not say who holds a grab, but an open menu does."""
         tree = self._windows.tree
         popups = self._windows.unmanaged()
         others = [popup for popup in popups if tree.client(popup) != tree.client(window)]
         return len(others) < len(popups) and not any(self._windows.hints.is_type(popup, *_MENUS) for popup in others)
 
-    async def _drain(self, seconds: float) -> None:
-        """An app that handles an event of a device that has gone can crash on its next question about it."""
-        self.pointer.park()
-        self._attention.take_devices_back()
-        self.seat.connection.display.sync()
-        if self._attention.window:
-            await received(self._connection, self._windows, self._attention.window, seconds)
-
-    async def _give_way(self) -> None:
-        try:
-            await self._drain(_YIELD_S)
-        finally:
+    async def _escape_grab(self, sent: bool) -> None:
+        """Qt's menus grab every pointer, ours too, but not one that is made later."""
+        if not self.seat.shared and await self._is_unused(HUNG_S):
             self._remove()
-            self._away_until = time.monotonic() + _AWAY_S
+            self._create()
+        elif not sent:
+            raise Failure("user_active", "another app has grabbed the keyboard or the pointer")
+
+    def _has_open_menu(self) -> bool:
+        window = self._attention.window
+        return bool(window and self.seat.exists and self.seat.is_grabbed() and self._windows.popups(window))
+
+    async def _close_menus(self) -> None:
+        """A menu that holds the agent's devices would not hear the person click elsewhere."""
+        window, escape = self._attention.window, self.keymap.stroke(XK.XK_Escape)
+        for _ in range(_DEEPEST_MENU):
+            if not (window and escape and not self.seat.shared and self.seat.is_keyboard_grabbed()):
+                return
+            if not (before := self._windows.popups(window)):
+                return
+            self.keyboard.press(escape, window)
+            self.seat.connection.display.sync()
+            if not await self._connection.until(partial(self._has_other_popups, window, before), _CHORE_S):
+                return
+
+    def _has_other_popups(self, window: int, before: list[int]) -> bool:
+        return self._windows.popups(window) != before
+
+    async def _leave_for(self, window: int) -> None:
+        if self._windows.tree.client(window) != self._windows.tree.client(self._attention.window or 0):
+            await self._close_menus()
+        await self._leave()
+
+    async def _leave(self) -> None:
+        self.pointer.park()
+        self._attention.leave()
 
     async def _rest(self) -> None:
         window = self._attention.window
-        if window and self._windows.hints.shown(window) and not self.seat.exists:
+        if window and not self.seat.exists and self._windows.hints.shown(window):
             # GTK believes only a keyboard that it has lost the focus.
             self._create()
+            self.visit(window)
             self._attention.attend(window)
-        self.pointer.park()
-        self._attention.leave()
-        if window:
-            await received(self._connection, self._windows, window, _LINGER_S)
-        self.keymap.give_back()
-        self._remove()
-
-    async def _leave_to_person(self) -> None:
-        self.pointer.park()
-        self._attention.leave()
+        await self._close_menus()
+        await self._leave()
+        if await self._is_unused(_CHORE_S):
+            self.keymap.give_back()
+            self._remove()
+            if self._timer:
+                self._timer.cancel()
+        else:
+            self._after_lingering(self._rest)
 
     async def _step_back(self) -> None:
-        window = self._attention.window
-        loop = asyncio.get_running_loop()
-        if window and self._windows.popups(window) and self.seat.exists and self.seat.is_grabbed():
-            self._linger = loop.call_later(_LINGER_S, self._later, self._step_back)
-            return
-        self._attention.take_devices_back()
-        if self._hovering:
-            self._hovering = False
-            self._linger = loop.call_later(_HOVER_S, self._later, self._step_back)
-        else:
-            self.pointer.park()
+        if not self._has_open_menu():
+            self._attention.take_devices_back()
+            if asyncio.get_running_loop().time() > self._hover_until:
+                self.pointer.park()
+                # The window keeps its belief that it has the focus, and the person gets their own keyboard back.
+                if self._relay.used and await self._is_unused(_CHORE_S):
+                    self._remove()
+        if self.seat.exists:
+            self._after_lingering(self._step_back)
+
+    def _notice_layout(self) -> None:
+        if self.seat.exists:
+            self._soon(self._stay_clear)
 
     async def _stay_clear(self) -> None:
-        if self.pointer.strayed() and not (self._attention.window and self._windows.popups(self._attention.window)):
+        if self.pointer.strayed() and not self._has_open_menu():
             self.pointer.park()
 
-    def _later(self, chore: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    def _after_lingering(self, chore: Chore) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_LINGER_S, self._soon, chore)
+
+    def _soon(self, chore: Chore) -> None:
         """Runs it once the devices are not in use."""
 
         async def run() -> None:
             try:
                 async with self._turn:
                     await chore()
-            except Exception:
-                log.exception("the agent's devices could not step back")
+            except (Failure, ConnectionClosedError) as cause:
+                log.warning("the agent's devices could not step back: %s", cause)
             finally:
                 del self._chores[chore]
 

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import time
+from collections.abc import Iterable
 
 from Xlib import X
 
@@ -38,6 +39,17 @@ async def received(connection: Connection, windows: X11Windows, window: int, sec
         return await connection.until(lambda: answers or not windows.tree.look(window).draws, seconds)
     finally:
         stop()
+
+
+async def all_received(connection: Connection, windows: X11Windows, visited: Iterable[int], seconds: float) -> bool:
+    """Of the apps of these windows, which may have closed. The second round covers what the first set off."""
+    connection.catch_up()
+    clients = set(map(windows.tree.client, visited))
+    one_each = {client: window for window in windows.managed() if (client := windows.tree.client(window)) in clients}
+    for _ in range(2):
+        if not all(await asyncio.gather(*(received(connection, windows, one, seconds) for one in one_each.values()))):
+            return False
+    return True
 
 
 async def require_received(connection: Connection, windows: X11Windows, window: int) -> None:

@@ -42,6 +42,13 @@ def ask(connection: Connection, major: int, minor: int, body: bytes = b"", *, wa
     return _Asked(connection.display.display, not wait, major=major, minor=minor, body=body)
 
 
+def use_xkb(connection: Connection) -> int:
+    """Gives the extension's opcode."""
+    opcode: int = connection.display.query_extension("XKEYBOARD").major_opcode
+    ask(connection, opcode, 0, struct.pack("=HH", 1, 0))
+    return opcode
+
+
 def send_event(connection: Connection, window: int, event: bytes, mask: int = 0) -> None:
     """Without a mask it goes to the client that made the window, and to no window manager."""
     _Packed(connection, 25, 0, struct.pack("=II", window, mask) + event.ljust(32, b"\0"))
@@ -64,8 +71,7 @@ class DeviceRequests:
         self._xinput = connection.xinput
         self._first_event: int = connection.display.query_extension(xinput.extname).first_event
         self._xtest: int = connection.display.display.get_extension_major(xtest.extname)
-        self._xkb: int = connection.display.query_extension("XKEYBOARD").major_opcode
-        ask(connection, self._xkb, 0, struct.pack("=HH", 1, 0))
+        self._xkb = use_xkb(connection)
 
     def devices(self) -> list[Any]:
         return list(self._connection.display.xinput_query_device(xinput.AllDevices).devices)

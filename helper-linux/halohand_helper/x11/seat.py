@@ -8,7 +8,6 @@ from Xlib.ext import xinput
 
 from ..failure import Failure
 from .connection import Connection
-from .leftovers import DEVICE_NAME, Journal
 from .requests import DeviceRequests
 from .tree import resource_id
 
@@ -28,11 +27,14 @@ class Pair(NamedTuple):
 _SHARED = Pair(PERSONS_POINTER, PERSONS_KEYBOARD, PERSONS_POINTER, PERSONS_KEYBOARD)
 
 
+def pair_name() -> str:
+    return f"halohand {os.getpid()}"
+
+
 class Seat:
     """Core requests on its connection mean the agent's devices, as those on any other mean the person's."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self) -> None:
         self.connection = Connection()
         if not all(map(self.connection.display.has_extension, (xinput.extname, "XTEST"))):
             self.connection.close()
@@ -68,19 +70,23 @@ class Seat:
         self._pair = _SHARED
 
     def create(self) -> None:
-        name = f"{DEVICE_NAME} {os.getpid()}"
-        self._journal.note(pair=name)
         with self.connection.alone():
-            self.requests.add_pair(name)
-            found = {device.name: device.deviceid for device in self.requests.devices()}
-            ids = [found.get(f"{name} {kind}") for kind in ("pointer", "keyboard", "XTEST pointer", "XTEST keyboard")]
-            if not all(ids):
+            self.requests.add_pair(pair_name())
+            if not self.adopt(pair_name()):
                 raise Failure("unsupported_capability", "the X server made no second keyboard and pointer", "none")
-            self._pair = Pair(*(int(device or 0) for device in ids))
-            self.requests.set_client_pointer(X.NONE, self.pair.pointer)
-            self._perch.map()
             self.park_pointer()
             self.requests.set_focus_quietly(self.pair.keyboard, self.perch)
+
+    def adopt(self, name: str | None) -> bool:
+        """False if there is no pair of that name."""
+        found = {device.name: device.deviceid for device in self.requests.devices()}
+        names = [f"{name} {kind}" for kind in ("pointer", "keyboard", "XTEST pointer", "XTEST keyboard")]
+        if not found.keys() >= set(names):
+            return False
+        self._pair = Pair(*map(found.__getitem__, names))
+        self.requests.set_client_pointer(X.NONE, self.pair.pointer)
+        self._perch.map()
+        return True
 
     def remove(self) -> None:
         if self.shared:
@@ -90,7 +96,6 @@ class Seat:
             self._perch.unmap()
             self.connection.display.sync()
             self._pair = None
-            self._journal.note(pair=None)
 
     def is_intact(self) -> bool:
         """Anyone can remove a device, and the server then gives this connection the person's."""
@@ -121,9 +126,14 @@ class Seat:
         return found[1:]
 
     def is_grabbed(self) -> bool:
+        return self.is_keyboard_grabbed() or self._is_grabbed(self.pair.pointer)
+
+    def is_keyboard_grabbed(self) -> bool:
+        return self._is_grabbed(self.pair.keyboard)
+
+    def _is_grabbed(self, device: int) -> bool:
         """A grab on an unmapped window always fails, and the reason tells whether another client holds one."""
-        grabs = [self.requests.grab(device, self._unmapped.id) for device in self.pair[:2]]
-        return X.AlreadyGrabbed in map(self.requests.outcome, grabs)
+        return bool(self.requests.outcome(self.requests.grab(device, self._unmapped.id)) == X.AlreadyGrabbed)
 
     def is_shortcut(self, keycode: int, modifiers: int) -> bool:
         """Whether another client, such as the window manager, has grabbed this key for the whole desktop."""

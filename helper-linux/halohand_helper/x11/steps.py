@@ -50,7 +50,7 @@ class Steps:
         self._clipboard = clipboard
         self._action = action
         self._window = action.window.id
-        self._toolkit = toolkit_of(action.window.pid, action.window.start)
+        self._toolkit = toolkit_of(windows, self._window)
         self._shared = presence.shares_devices()
         self._sent_keys = self._toolkit.takes_sent_keys if self._shared else self._toolkit.needs_sent_keys
         self._needs_focus = action.foreground
@@ -255,6 +255,7 @@ class Steps:
             await Arrangement(self._connection, self._windows, self._action).focus()
         check()
         async with self._presence.at(self._window):
+            self._presence.visit(to_window)
             self._aim(_on_screen(self._action.window, start))
             self._sending()
             await pointer.drag(to, before_each, taken)

@@ -1,9 +1,11 @@
 """How each toolkit takes a second keyboard and pointer."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..programs.processes import mapped_files
+from .windows import X11Windows
 
 
 class Toolkit(NamedTuple):
@@ -37,13 +39,23 @@ _BY_FILE = (
 )
 
 
-def recognise(files: set[str] | None) -> Toolkit:
-    if files is None:
-        return Toolkit(newest_keyboard_only=True, pastes=False)
-    known = (toolkit for name, toolkit in _BY_FILE if any(file.startswith(name) for file in files))
+# For an app on another machine, or one that hides its files. Each of these toolkits keeps such an unseen window.
+_BY_TITLE = (("Chromium clipboard", _CHROMIUM), ("Qt Selection Owner", _QT))
+
+
+def recognise(names: Iterable[str], signs: Iterable[tuple[str, Toolkit]] = _BY_FILE) -> Toolkit:
+    listed = list(names)
+    known = (toolkit for sign, toolkit in signs if any(name.startswith(sign) for name in listed))
     return next(known, Toolkit(pastes=False))
 
 
+def toolkit_of(windows: X11Windows, window: int) -> Toolkit:
+    tree = windows.tree
+    siblings = (top for top in tree.children(tree.root) if tree.client(top) == tree.client(window))
+    return _by_files(*windows.owners.of(window)) or recognise(map(windows.hints.title, siblings), _BY_TITLE)
+
+
 @lru_cache(maxsize=256)
-def toolkit_of(pid: int, _start: str) -> Toolkit:
-    return recognise(mapped_files(pid))
+def _by_files(pid: int, _start: str) -> Toolkit | None:
+    files = mapped_files(pid)
+    return None if files is None else recognise(files)
