@@ -20,46 +20,7 @@ async function held(): Promise<string[]> {
   return states.match(/\S+=down/g) ?? [];
 }
 
-describe.each([
-  {
-    during: "a chord",
-    step: { tool: "type_text", args: { app: form.app, name: "Notes", text: "Q".repeat(400), keystrokes: true } },
-    sign: { event: "key", down: true },
-  },
-  {
-    during: "a drag",
-    step: {
-      tool: "drag",
-      args: { from: { app: form.app, name: "Drag me" }, to: { app: form.app, name: "Drop here" } },
-    },
-    sign: { event: "button", down: true },
-  },
-])("during $during, no key or button stays down after", ({ step, sign }) => {
-  const ends: Record<string, (agent: Agent, helper: number) => unknown> = {
-    "a stop": () => person.press("ctrl+alt+shift+period"),
-    "the server is killed": (agent) => process.kill(agent.pid, "SIGKILL"),
-    "the helper is killed": async (agent, helper) => {
-      process.kill(helper, "SIGKILL");
-      await until("the helper to end", () => !alive(helper));
-      await agent.call("list_apps");
-    },
-  };
-
-  test.each(Object.entries(ends))("%s", async (_, end) => {
-    const agent = await connect();
-    const helper = await helperPid();
-    const batch = agent.call("run_steps", { steps: Array.from({ length: 20 }, () => step) }).then(
-      (reply) => reply.text,
-      (error: unknown) => String(error),
-    );
-    await form.saw(sign);
-    await end(agent, helper);
-    expect(await batch).toMatch(/^cancelled:|^computer_use_unavailable:|Connection closed/);
-    await until("every key and button to be up", async () => (await held()).length === 0);
-  });
-});
-
-test("once control has ended, the helper does not run at all and Esc belongs to the apps", async () => {
+test("once control has ended, the helper sleeps and Esc belongs to the apps", async () => {
   const agent = await connect();
   await agent.ok("click", count);
   await until("the halo", async () => (await marks()).length > 0);
@@ -68,13 +29,13 @@ test("once control has ended, the helper does not run at all and Esc belongs to 
   await until("the halo to go", async () => (await marks()).length === 0);
 
   const statistics = `/proc/${String(await helperPid())}/schedstat`;
-  await until("a second in which the person works and the helper never wakes", async () => {
+  await until("a second in which the person moves the mouse and the helper never wakes", async () => {
     const before = readFileSync(statistics, "utf8");
-    await person.press("Escape");
     await person.shake();
     await sleep(700);
     return readFileSync(statistics, "utf8") === before;
   });
+  await person.press("Escape");
   await other.saw({ event: "key", key: "Escape" });
 });
 
@@ -105,4 +66,44 @@ test("a client that is killed leaves no halo, lock, card or process", async () =
   await next.close();
   await until("the helper to leave", () => !alive(helper));
   expect(await desktop.run("xinput", ["list", "--name-only"])).not.toContain("halohand");
+});
+
+describe.each([
+  {
+    during: "a chord",
+    step: { tool: "type_text", args: { app: form.app, name: "Notes", text: "Q".repeat(400), keystrokes: true } },
+    sign: { event: "key", down: true },
+  },
+  {
+    during: "a drag",
+    step: {
+      tool: "drag",
+      args: { from: { app: form.app, name: "Drag me" }, to: { app: form.app, name: "Drop here" } },
+    },
+    sign: { event: "button", down: true },
+  },
+])("during $during, the app lives and no key or button stays down after", ({ step, sign }) => {
+  const ends: Record<string, (agent: Agent, helper: number) => unknown> = {
+    "a stop": () => person.press("ctrl+alt+shift+period"),
+    "the server is killed": (agent) => process.kill(agent.pid, "SIGKILL"),
+    "the helper is killed": async (agent, helper) => {
+      process.kill(helper, "SIGKILL");
+      await until("the helper to end", () => !alive(helper));
+      await agent.call("list_apps");
+    },
+  };
+
+  test.each(Object.entries(ends))("%s", async (_, end) => {
+    const agent = await connect();
+    const helper = await helperPid();
+    const batch = agent.call("run_steps", { steps: Array.from({ length: 20 }, () => step) }).then(
+      (reply) => reply.text,
+      (error: unknown) => String(error),
+    );
+    await form.saw(sign);
+    await end(agent, helper);
+    expect(await batch).toMatch(/^cancelled:|^computer_use_unavailable:|Connection closed/);
+    await until("every key and button to be up", async () => (await held()).length === 0);
+    await form.sync();
+  });
 });

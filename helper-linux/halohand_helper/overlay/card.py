@@ -135,6 +135,7 @@ def _unfocusable_window() -> Any:
     window.stick()
     if window.get_screen().is_composited():
         window.set_visual(window.get_screen().get_rgba_visual())
+        _styled(window, "composited")
     return window
 
 

@@ -14,15 +14,15 @@ from ..parts import Data
 _MAX_BUTTONS = 4
 
 
-class _Table:
+class _Run:
     """One run of that process. It ends when its input does, and so also with the helper."""
 
     def __init__(self, pids: set[int]) -> None:
         self.answers: dict[int, asyncio.Future[int | None]] = {}
         self.orders: asyncio.Queue[Data | None] = asyncio.Queue()
-        self.running = asyncio.create_task(self._run(pids))
+        self.running = asyncio.create_task(self._live(pids))
 
-    async def _run(self, pids: set[int]) -> None:
+    async def _live(self, pids: set[int]) -> None:
         # Core events do not say which device they came from.
         env = {name: value for name, value in os.environ.items() if name != "GDK_CORE_DEVICE_EVENTS"}
         try:
@@ -63,7 +63,7 @@ class Cards:
         self._before_closing = before_closing
         self._ids = itertools.count()
         self._pids: set[int] = set()
-        self._table: _Table | None = None
+        self._current: _Run | None = None
         self._running: set[asyncio.Task[None]] = set()
 
     def owns(self, pid: int) -> bool:
@@ -72,24 +72,24 @@ class Cards:
     async def ask(self, card: Data, arm_ms: float) -> int:
         if not 0 < len(card["buttons"]) <= _MAX_BUTTONS:
             raise Failure("protocol_error", f"a card has 1 to {_MAX_BUTTONS} buttons")
-        if self._table is None or self._table.running.done():
-            self._table = _Table(self._pids)
-            self._running.add(self._table.running)
-            self._table.running.add_done_callback(self._running.discard)
-        table, number = self._table, next(self._ids)
-        table.answers[number] = asyncio.get_running_loop().create_future()
+        if self._current is None or self._current.running.done():
+            self._current = _Run(self._pids)
+            self._running.add(self._current.running)
+            self._current.running.add_done_callback(self._running.discard)
+        run, number = self._current, next(self._ids)
+        run.answers[number] = asyncio.get_running_loop().create_future()
         text = {key: card[key] for key in ("heading", "identity", "body", "buttons")}
-        table.orders.put_nowait({"show": number, "text": text, "armMs": arm_ms})
+        run.orders.put_nowait({"show": number, "text": text, "armMs": arm_ms})
         try:
-            button = await table.answers[number]
+            button = await run.answers[number]
             self._before_closing()
         finally:
-            del table.answers[number]
-            table.orders.put_nowait({"close": number})
-            if not table.answers:
-                table.orders.put_nowait(None)
-                if self._table is table:
-                    self._table = None
+            del run.answers[number]
+            run.orders.put_nowait({"close": number})
+            if not run.answers:
+                run.orders.put_nowait(None)
+                if self._current is run:
+                    self._current = None
         if button is None:
             raise Failure("grant_denied", "the card could not be shown: its process, which needs GTK 3, has ended")
         return button

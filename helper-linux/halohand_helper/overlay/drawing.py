@@ -11,7 +11,7 @@ from .palette import HALO, rgb
 
 LINE = 3
 _GLOW = 14
-_CORNER = 6
+_CORNER = 8
 _LABEL_LENGTH = 24
 _ARROW = ((0, 0), (17.5, 8.2), (9.9, 10.6), (6.6, 18.2))
 
