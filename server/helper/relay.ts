@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 
 const app = z.object({ key: z.string(), id: z.string(), name: z.string() });
 
-const report = z.object({
+export const report = z.object({
   provider: z.string(),
   label: z.string(),
   pid: z.int(),

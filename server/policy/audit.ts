@@ -1,8 +1,18 @@
 // The audit log. It holds no text, values, keys, titles or coordinates: an entry has no field for them.
-import { appendFileSync, mkdirSync, renameSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  renameSync,
+  statSync,
+} from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
-import { readIfThere, stateFolder } from "../files.ts";
+import { stateFolder } from "../files.ts";
 
 const entrySchema = z.object({
   v: z.literal(1),
@@ -13,6 +23,18 @@ const entrySchema = z.object({
   outcome: z.string(),
 });
 export type AuditEntry = z.infer<typeof entrySchema>;
+
+function tailOf(path: string, bytes: number): string {
+  if (!existsSync(path)) return "";
+  const file = openSync(path, "r");
+  try {
+    const { size } = fstatSync(file);
+    const tail = Buffer.alloc(Math.min(size, bytes));
+    return tail.toString("utf8", 0, readSync(file, tail, { position: size - tail.length }));
+  } finally {
+    closeSync(file);
+  }
+}
 
 export class AuditLog {
   readonly path: string;
@@ -37,10 +59,13 @@ export class AuditLog {
     appendFileSync(this.path, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
   }
 
-  /** Oldest first. `damaged` counts the lines that are no entry, such as one cut short by a full disk. */
-  read(): { entries: AuditEntry[]; damaged: number } {
+  /**
+   * Oldest first, from the last `tailBytes` of each file. `damaged` counts the lines that are no entry, such as one
+   * cut short by a full disk.
+   */
+  read(tailBytes = Infinity): { entries: AuditEntry[]; damaged: number } {
     const lines = [`${this.path}.1`, this.path]
-      .flatMap((path) => readIfThere(path)?.toString().split("\n") ?? [])
+      .flatMap((path) => tailOf(path, tailBytes).split("\n"))
       .filter((line) => line.trim());
     const entries = lines.flatMap((line) => {
       try {

@@ -2,7 +2,7 @@
 // Each is an empty file in the runtime folder, so that processes never overwrite one another's.
 import { existsSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runtimeFolder, shortHash } from "../files.ts";
+import { readIfThere, runtimeFolder, shortHash } from "../files.ts";
 
 const mark = (name: string): string => join(runtimeFolder(), name);
 
@@ -21,6 +21,13 @@ export const lastStopOfAll = (): number => markedAt("stopped");
 export function markStopOfAll(): void {
   writeFileSync(mark("stopped"), "");
   fileHolds.add(stopped);
+}
+
+/** Differs each time an agent joins a helper. A panel cannot look instead, since each look keeps an idle helper alive. */
+export const lastJoin = (): string => readIfThere(mark("joined"))?.toString() ?? "";
+
+export function markJoin(): void {
+  writeFileSync(mark("joined"), `${String(process.pid)} ${String(Date.now())}`);
 }
 
 /** Remembers that the person refused something, for as long as that holds. */

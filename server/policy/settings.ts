@@ -28,12 +28,17 @@ const overridable = {
   desktop: about("private gives the agent a desktop of its own. Not available yet.", z.enum(["user", "private"])),
 };
 
+const ownSettings = z.strictObject({
+  enabled: about("false turns this provider off, and keeps its overrides for later.", z.boolean()),
+  ...overridable,
+});
+
 export const settingsSchema = z.strictObject({
   $schema: z.optional(z.string()),
   enabled: about("The master switch.", z.boolean()),
   providers: about(
     "Which clients may use halohand. An object turns one on and overrides the other keys for it.",
-    z.partialRecord(z.enum(providers), z.union([z.boolean(), z.strictObject(overridable)])),
+    z.partialRecord(z.enum(providers), z.union([z.boolean(), ownSettings])),
   ),
   ...overridable,
 });
@@ -56,11 +61,17 @@ export const defaultTerms: Terms = {
   desktop: "user",
 };
 
+/** That provider's own switch, whatever the master switch says. */
+export function isSwitchedOn(settings: Settings, provider: Provider): boolean {
+  const own = settings.providers?.[provider];
+  return typeof own === "object" ? own.enabled !== false : own === true;
+}
+
 /** Nothing, if that provider is off. */
 export function termsFor(settings: Settings, provider: Provider): Terms | undefined {
   const own = settings.providers?.[provider];
-  if (!settings.enabled || !own) return undefined;
-  const overrides = own === true ? {} : own;
+  if (!settings.enabled || !isSwitchedOn(settings, provider)) return undefined;
+  const overrides = typeof own === "object" ? own : {};
   const blockedApps = [...(settings.blockedApps ?? []), ...(overrides.blockedApps ?? [])];
   return { ...defaultTerms, ...settings, ...overrides, blockedApps };
 }

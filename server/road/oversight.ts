@@ -2,6 +2,7 @@
 import { decodeMessage, encodeMessage, type Report } from "../helper/relay.ts";
 import type { Relayed } from "../helper/protocol.ts";
 import type { App } from "../policy/apps.ts";
+import { markJoin } from "../policy/holds.ts";
 import type { Agent } from "./agent.ts";
 
 const brief = ({ key, id, name }: App): Report["grants"][number] => ({ key, id, name });
@@ -14,6 +15,7 @@ export class Oversight {
 
   joined(): void {
     this.watchers.clear();
+    markJoin();
     this.agent.link.relay(encodeMessage({ say: "joined" }));
   }
 
