@@ -4,17 +4,22 @@ import asyncio
 import os
 import subprocess
 import threading
+import time
 
 from ..failure import Failure
 from ..parts import Data
 from .entries import entries
 
+# The X server counts its time on the monotonic clock too.
+_LONG_AGO_S = 3600
 
-async def launch(args: Data) -> None:
-    await asyncio.to_thread(_start, args["entry"], args.get("file"), args["env"], args["background"])
+
+async def launch(args: Data) -> int:
+    """Gives the pid, which is also that of the new session."""
+    return await asyncio.to_thread(_start, args["entry"], args.get("file"), args["env"], args["background"])
 
 
-def _start(entry_id: str, file: str | None, env: dict[str, str], background: bool) -> None:
+def _start(entry_id: str, file: str | None, env: dict[str, str], background: bool) -> int:
     # `installed` reads the helper's own folders, so the entry that passed the gates is looked up there too.
     entry = entries(os.environ).get(entry_id)
     if entry is None:
@@ -24,8 +29,9 @@ def _start(entry_id: str, file: str | None, env: dict[str, str], background: boo
     if file is not None and not entry.takes_file:
         raise Failure("invalid_argument", f"{entry.name} does not open files.", "none")
     if background:
-        # Toolkits copy this time to their first window, and a user time of zero asks not to be focused.
-        env = {**env, "DESKTOP_STARTUP_ID": f"halohand-{os.urandom(4).hex()}_TIME0"}
+        # Toolkits copy this time to their first window, which then seems older than the person's last input.
+        long_ago = max(1, int(time.monotonic() - _LONG_AGO_S) * 1000) % 2**32
+        env = {**env, "DESKTOP_STARTUP_ID": f"halohand-{os.urandom(4).hex()}_TIME{long_ago}"}
     try:
         child = subprocess.Popen(
             entry.command(file),
@@ -40,3 +46,4 @@ def _start(entry_id: str, file: str | None, env: dict[str, str], background: boo
         raise Failure("activation_failed", f"{entry.name} did not start: {cause}.", "none") from cause
     # asyncio's own child processes are killed when the loop closes, and this one must outlive the helper.
     threading.Thread(target=child.wait, daemon=True).start()
+    return child.pid

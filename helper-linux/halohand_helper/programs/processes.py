@@ -13,6 +13,7 @@ _UNREADABLE = (FileNotFoundError, ProcessLookupError, PermissionError, NotADirec
 
 class Status(NamedTuple):
     start: str
+    session: int
     # Its main thread waits for something to happen.
     asleep: bool
 
@@ -47,7 +48,7 @@ def status(pid: int) -> Status | None:
     if not line:
         return None
     fields = line.rpartition(")")[2].split()
-    return Status(start=fields[19], asleep=fields[0] == "S")
+    return Status(start=fields[19], session=int(fields[3]), asleep=fields[0] == "S")
 
 
 def package_id(flatpak_info: str, control_group: str) -> str | None:

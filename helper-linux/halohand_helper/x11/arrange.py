@@ -7,13 +7,11 @@ from Xlib import X, Xutil
 from ..failure import Failure
 from ..parts import Action, Data, Rect
 from .connection import Connection
-from .messages import tell_app, tell_window_manager
+from .messages import PAGER, tell_app, tell_window_manager
 from .receipt import received
 from .rectangles import grown
 from .windows import X11Windows
 
-# A request that says it comes from a pager is the person's wish, and passes focus stealing prevention.
-_PAGER = 2
 _PATIENCE_S = 1.0
 # An app that asks before it closes, or a size that the app rounds, never reaches the wanted state.
 _AFTER_CHANGE_S = 0.1
@@ -56,7 +54,7 @@ class Arrangement:
             # Some window managers would fetch the window from its workspace instead of going there.
             if self._hints.elsewhere(self._window):
                 self._ask("_NET_CURRENT_DESKTOP", self._hints.workspace(self._window) or 0, self._connection.time())
-            self._ask("_NET_ACTIVE_WINDOW", _PAGER, self._connection.time())
+            self._ask("_NET_ACTIVE_WINDOW", PAGER, self._connection.time())
         if not await self._until(lambda: self._hints.shown(self._window) and self._has_focus()):
             raise Failure("activation_failed", "the window manager did not give the window the focus")
 
@@ -87,7 +85,7 @@ class Arrangement:
             return
         surface = grown(wanted, self._windows.tree.numbers(self._window, "_GTK_FRAME_EXTENTS"))
         if self._hints.has_window_manager():
-            self._ask("_NET_MOVERESIZE_WINDOW", X.StaticGravity | 0xF << 8 | _PAGER << 12, *surface)
+            self._ask("_NET_MOVERESIZE_WINDOW", X.StaticGravity | 0xF << 8 | PAGER << 12, *surface)
         else:
             self._action.sending()
             self._connection.window(self._window).configure(**surface._asdict())
@@ -96,7 +94,7 @@ class Arrangement:
 
     async def _unminimize(self) -> None:
         if self._state() == "minimized":
-            self._ask("_NET_ACTIVE_WINDOW", _PAGER, self._connection.time())
+            self._ask("_NET_ACTIVE_WINDOW", PAGER, self._connection.time())
             await self._until(lambda: self._hints.shown(self._window))
 
     async def _loosen(self) -> None:
@@ -111,7 +109,7 @@ class Arrangement:
             return
         before = self._bounds()
         atoms = [self._connection.atom(f"_NET_WM_STATE_{state}") for state in states]
-        self._ask("_NET_WM_STATE", int(on), *(*atoms, 0)[:2], _PAGER)
+        self._ask("_NET_WM_STATE", int(on), *(*atoms, 0)[:2], PAGER)
         if await self._until(done):
             await self._connection.until(lambda: self._bounds() != before, _AFTER_CHANGE_S)
             # An app that draws its own frame now adds or drops its shadows.

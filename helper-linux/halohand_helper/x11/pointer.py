@@ -28,6 +28,7 @@ class Pointer:
         # The child of the root that the pointer was put in.
         self._top: int | None = None
         self._at: Point = (0, 0)
+        self._on_edge = False
         # Where the person had their pointer, while the agent borrows it.
         self._home: Point | None = None
 
@@ -68,7 +69,7 @@ class Pointer:
                 requests.grab(pair.pointer, self._seat.perch)
                 requests.fake_motion(pair.buttons, *at)
                 requests.ungrab(pair.pointer)
-            self._top, self._at = top, at
+            self._top, self._at, self._on_edge = top, at, False
             requests.fake_motion(pair.buttons, *at)
             self._innermost()
 
@@ -124,6 +125,10 @@ class Pointer:
             if seen is None:
                 raise Failure("window_not_focused", "the window is beyond the screen's edge")
             self.move(window, (seen.x, seen.y + seen.height // 2))
+            self._on_edge = True
+
+    def is_in_hole(self) -> bool:
+        return bool(self._holes) and not self._on_edge
 
     def strayed(self) -> bool:
         """Whether another window has come between the pointer and the one that it was put in."""

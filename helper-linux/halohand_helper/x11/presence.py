@@ -89,9 +89,12 @@ class Presence:
     def shares_devices(self) -> bool:
         return self.seat.shared if self.seat.exists else self._windows.hints.window_manager().crashes_on_removal
 
-    def give_pointer_back(self) -> None:
-        if self.seat.shared and not self._hover_until:
+    def end_step(self, window: int) -> None:
+        """The person gets their pointer back, and no hole stays where the agent's pointer may draw their click."""
+        if self.seat.shared or self.pointer.is_in_hole():
             self.pointer.park()
+            if self._attention.needs_pointer(window) and self._windows.hints.shown(window):
+                self.pointer.enter(window)
 
     def lost_keys(self, window: int) -> bool:
         return self._attention.needs_pointer(window) and self.pointer.strayed() and not self.seat.is_grabbed()
@@ -121,7 +124,8 @@ class Presence:
         self.pointer.park()
         self._attention.take_devices_back()
         self.seat.connection.display.sync()
-        return await all_received(self._connection, self._windows, self._visited, seconds)
+        received = await all_received(self._connection, self._windows, self._visited, seconds)
+        return received and (self.seat.shared or not self._menus())
 
     def _remove(self) -> None:
         self.pointer.park()
@@ -140,31 +144,34 @@ class Presence:
 
     async def _escape_grab(self, sent: bool) -> None:
         """Qt's menus grab every pointer, ours too, but not one that is made later."""
-        if not self.seat.shared and await self._is_unused(HUNG_S):
-            self._remove()
-            self._create()
-        elif not sent:
+        if not self.seat.shared:
+            await self._close_menus()
+            if await self._is_unused(HUNG_S):
+                self._remove()
+                self._create()
+                return
+        if not sent:
             raise Failure("user_active", "another app has grabbed the keyboard or the pointer")
 
-    def _has_open_menu(self) -> bool:
-        window = self._attention.window
-        return bool(window and self.seat.exists and self.seat.is_grabbed() and self._windows.popups(window))
+    def _menus(self) -> list[int]:
+        """Those of the visited windows, while one of them holds the devices."""
+        if not (self.seat.exists and self.seat.is_grabbed()):
+            return []
+        return [popup for window in self._visited for popup in self._windows.popups(window)]
 
     async def _close_menus(self) -> None:
         """A menu that holds the agent's devices would not hear the person click elsewhere."""
-        window, escape = self._attention.window, self.keymap.stroke(XK.XK_Escape)
+        escape = self.keymap.stroke(XK.XK_Escape)
         for _ in range(_DEEPEST_MENU):
-            if not (window and escape and not self.seat.shared and self.seat.is_keyboard_grabbed()):
+            if not (escape and (menus := self._menus()) and not self.seat.shared and self.seat.is_keyboard_grabbed()):
                 return
-            if not (before := self._windows.popups(window)):
-                return
-            self.keyboard.press(escape, window)
+            self.keyboard.press(escape, menus[-1])
             self.seat.connection.display.sync()
-            if not await self._connection.until(partial(self._has_other_popups, window, before), _CHORE_S):
+            if not await self._connection.until(partial(self._has_closed, menus), _CHORE_S):
                 return
 
-    def _has_other_popups(self, window: int, before: list[int]) -> bool:
-        return self._windows.popups(window) != before
+    def _has_closed(self, menus: list[int]) -> bool:
+        return not all(self._windows.tree.look(menu).mapped for menu in menus)
 
     async def _leave_for(self, window: int) -> None:
         if self._windows.tree.client(window) != self._windows.tree.client(self._attention.window or 0):
@@ -193,7 +200,7 @@ class Presence:
             self._after_lingering(self._rest)
 
     async def _step_back(self) -> None:
-        if not self._has_open_menu():
+        if not self._menus():
             self._attention.take_devices_back()
             if asyncio.get_running_loop().time() > self._hover_until:
                 self.pointer.park()
@@ -208,7 +215,7 @@ class Presence:
             self._soon(self._stay_clear)
 
     async def _stay_clear(self) -> None:
-        if self.pointer.strayed() and not self._has_open_menu():
+        if self.pointer.strayed() and not self._menus():
             self.pointer.park()
 
     def _after_lingering(self, chore: Chore) -> None:

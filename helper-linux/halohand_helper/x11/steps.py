@@ -63,7 +63,8 @@ class Steps:
             await self._run(step)
             await self._taken()
         finally:
-            self._presence.give_pointer_back()
+            if step["do"] != "move":
+                self._presence.end_step(self._window)
 
     async def _run(self, step: Data) -> None:
         kind = step["do"]

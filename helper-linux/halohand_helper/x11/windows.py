@@ -136,6 +136,12 @@ class X11Windows:
 
         await Arrangement(self._connection, self, action).perform(step["action"], step.get("bounds", {}))
 
+    def keep_focus_from(self, pid: int) -> None:
+        """For a program that has just been launched in the background."""
+        from .focus_return import FocusReturn
+
+        FocusReturn(self._connection, self, pid)
+
     def managed(self) -> list[int]:
         """The apps' own windows, from front to back."""
         tops = self.tree.children(self.tree.root)
