@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 // Imports point one way: a folder of the server imports none of those that are listed above it.
-const layers = [["cli", "mcp"], ["tools"], ["road"], ["policy", "view", "helper"]];
+const layers = [["cli", "mcp"], ["panel"], ["tools"], ["road"], ["policy", "view", "helper"]];
 
 const sdk = { group: ["@modelcontextprotocol/*"], message: "Only server/mcp speaks MCP." };
 const outside = { regex: "^(\\.\\./)+(test|scripts|bench)/", message: "The server stands alone." };
@@ -31,7 +31,7 @@ export default defineConfig(
   js.configs.recommended,
   {
     // What tsconfig.json covers.
-    files: ["{server,scripts,bench}/**/*.{ts,js}"],
+    files: ["{server,scripts,bench}/**/*.{ts,tsx,js}"],
     extends: [ts.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
