@@ -122,7 +122,9 @@ class Operations:
         from .programs.launch import launch
 
         self._charge.take(request)
-        await launch(request.args)
+        pid = await launch(request.args)
+        if request.args["background"]:
+            self._windows.keep_focus_from(pid)
         return {}
 
     async def read(self, request: Request) -> Data:

@@ -58,6 +58,9 @@ class Windows(Protocol):
     def pid_at(self, x: int, y: int) -> int | None:
         """The process that gets a click at this point of the screen, on a frame or a popup too."""
 
+    def keep_focus_from(self, pid: int) -> None:
+        """Leaves the person's focus where it is when this program, which has just been started, opens its window."""
+
     def covers(self, window: int) -> list[Rect]:
         """Whatever shows above that window, popups too."""
 
