@@ -8,7 +8,7 @@ from halohand_helper.accessibility.grid import address, parse_address
 from halohand_helper.accessibility.gtk4 import given_name
 from halohand_helper.accessibility.handles import Handles
 from halohand_helper.accessibility.native import Role, State
-from halohand_helper.accessibility.offsets import around, from_units, to_units
+from halohand_helper.accessibility.offsets import around, chromium_selection, from_units, to_units
 from halohand_helper.accessibility.passwords import is_masked, without_masks
 from halohand_helper.accessibility.toolkits import Toolkit, identify
 from halohand_helper.accessibility.vocabulary import role_of, states_of
@@ -47,6 +47,14 @@ def test_offsets_count_code_points():
     text = "añ👍🏽z"
     assert [to_units(text, offset) for offset in range(6)] == [0, 1, 2, 4, 6, 7]
     assert [from_units(text, offset) for offset in range(8)] == [0, 1, 2, 2, 3, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("caret", "said", "meant"),
+    [(6, (2, 5), (3, 6)), (7, (6, 7), (7, 8)), (0, (0, 5), (0, 6)), (2, (0, 1), (0, 2)), (6, (3, 6), (3, 6))],
+)
+def test_chromiums_selection_after_an_emoji_is_put_right(caret, said, meant):
+    assert chromium_selection("é👍 old 語", caret, *said) == meant
 
 
 def test_an_excerpt_keeps_the_caret_in_its_middle_and_stays_in_the_text():

@@ -4,7 +4,7 @@ from ..parts import Data
 from . import calls
 from .native import State
 from .node import Node
-from .offsets import PADDING, around, from_units, plain, units
+from .offsets import PADDING, around, chromium_selection, from_units, plain, units
 from .scene import Scene
 from .toolkits import Toolkit
 
@@ -57,6 +57,8 @@ async def field(scene: Scene, node: Node, most: int, in_full: bool) -> Data:
         length, caret, start, end, centre = map(points, (length, caret, start, end, centre))
         low, high = around(centre - first, len(text), most)
         text, first = text[low:high], first + low
+    elif scene.toolkit is Toolkit.CHROMIUM and end > start:
+        start, end = chromium_selection(await whole_text(scene, node.path, end), caret, start, end)
     found: Data = {"value": plain(text)}
     if length > most:
         found["excerpt"] = {"start": first, "length": length}

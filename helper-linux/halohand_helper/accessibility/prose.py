@@ -6,7 +6,7 @@ from ..parts import Data
 from . import calls
 from .branch import LONGEST_NAME, Branch
 from .fields import unpadded
-from .native import Role
+from .native import Role, State
 from .offsets import OBJECT
 from .place import Place, Sight, enter
 from .siblings import GROUP
@@ -47,6 +47,9 @@ async def read_prose(walk: "Walk", branch: Branch, place: Place, reach: Sight, d
         await _mixed(walk, branch, place, runs, reach, depth)
     elif depth:
         await walk.children(branch, place, reach, depth)
+    if node.role == "document" and node.state & State.BUSY:
+        # It is still loading, or still being described.
+        element["partial"] = True
     if node.role == "document" and branch.has("focused") and walk.cells:
         # A page has the focus whenever nothing in it does, which tells nobody anything.
         element["states"].remove("focused")

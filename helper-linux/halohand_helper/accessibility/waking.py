@@ -9,6 +9,7 @@ from .node import Node
 from .scene import Scene
 
 _PATIENCE = 2.0
+_PATIENCE_WHILE_BUSY = 8.0
 _PAUSE = 0.015
 _DEEPEST = 16
 _AROUND_PAGES = frozenset({"generic", "scrollarea", "group"})
@@ -20,25 +21,28 @@ async def wake(scene: Scene) -> Scene:
     # Chromium takes these questions for the sign of an assistive tool.
     await scene.link.ask(scene.frame.path, calls.ATTRIBUTES, calls.RELATIONS)
     loop = asyncio.get_running_loop()
-    # A window without a page, or with an empty one, is waited for once.
-    deadline = loop.time() + _PATIENCE
-    while not await _page_is_ready(scene) and loop.time() < deadline:
-        await asyncio.sleep(_PAUSE)
+    # A window without a page, or with an empty one, is waited for once. A page that is still filling gets longer.
+    started = loop.time()
+    while not ((page := await _page(scene)) and await _is_described(scene, page)):
+        waited = loop.time() - started
+        if waited > (_PATIENCE_WHILE_BUSY if page and page.state & State.BUSY else _PATIENCE):
+            break
+        await asyncio.sleep(_PAUSE + waited / 20)
     scene.app.woken = True
     scene.frame = await scene.node(scene.frame.path)
     return scene
 
 
-async def _page_is_ready(scene: Scene) -> bool:
+async def _page(scene: Scene) -> Node | None:
     level = [await scene.node(scene.frame.path)]
     for _ in range(_DEEPEST):
         found = await asyncio.gather(*map(scene.children, level))
         children = [child for each in found for child in each if child.state & State.SHOWING]
         pages = [child for child in children if child.native_role == Role.DOCUMENT_WEB]
         if pages:
-            return await _is_described(scene, pages[0])
+            return pages[0]
         level = [child for child in children if child.role in _AROUND_PAGES]
-    return False
+    return None
 
 
 async def _is_described(scene: Scene, page: Node) -> bool:
