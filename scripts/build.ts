@@ -4,11 +4,12 @@ import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
 import { build } from "esbuild";
 import { packageFolder } from "../server/files.ts";
+import { licences } from "./licences.ts";
 
 const dist = join(packageFolder, "dist");
 const entry = "halohand.js";
 
-const { outputFiles } = await build({
+const { outputFiles, metafile } = await build({
   absWorkingDir: packageFolder,
   entryPoints: { halohand: "server/main.ts" },
   outdir: dist,
@@ -23,6 +24,7 @@ const { outputFiles } = await build({
   alias: { msgpackr: "msgpackr/pack" },
   external: ["execa"],
   write: false,
+  metafile: true,
 });
 
 // A server may be starting from dist right now, so the entry changes last and old chunks stay for a while.
@@ -34,5 +36,7 @@ for (const { path, contents } of outputFiles.toSorted(
 }
 for (const name of readdirSync(dist).filter((each) => !outputFiles.some(({ path }) => basename(path) === each))) {
   const age = Date.now() - (statSync(join(dist, name), { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  if (age > 3600_000) rmSync(join(dist, name), { force: true });
+  if (age > 3600_000 || process.env.npm_command === "pack" || process.env.npm_command === "publish")
+    rmSync(join(dist, name), { force: true });
 }
+writeFileSync(join(packageFolder, "dist", "LICENSES.txt"), licences(metafile));

@@ -3,92 +3,87 @@
 import { parseArgs } from "node:util";
 import manifest from "../package.json" with { type: "json" };
 import { Failure, messageOf } from "./errors.ts";
+import { findDesktop } from "./helper/linux-desktop.ts";
+
+const options = {
+  help: { type: "boolean", short: "h" },
+  version: { type: "boolean", short: "v" },
+  json: { type: "boolean" },
+  yes: { type: "boolean", short: "y" },
+  set: { type: "string", multiple: true },
+  remove: { type: "boolean" },
+  "no-open": { type: "boolean" },
+} as const;
+
+const parse = () => parseArgs({ options, allowPositionals: true });
 
 interface Command {
+  /** It takes the flags that this names. */
   usage: string;
-  about: string;
   /** How many words may follow it, at least and at most. */
   words?: [number, number];
-  run(words: string[], json: boolean): Promise<void>;
+  run(words: string[], flags: ReturnType<typeof parse>["values"]): Promise<void>;
 }
 
 const brakes = () => import("./cli/brakes.ts");
 
 const commands: Command[] = [
   {
-    usage: "serve",
-    about: "Speak MCP over stdio. This is the default",
-    run: async () => (await import("./cli/serve.ts")).serve(),
+    usage: "setup [client…] [--yes] [--set key=value] [--remove]",
+    words: [0, Infinity],
+    run: async (words, flags) => (await import("./cli/setup.ts")).setup(words, flags),
   },
-  {
-    usage: "doctor [--json]",
-    about: "Check each requirement, and show its fix",
-    run: async (_, json) => (await import("./cli/doctor.ts")).doctor(json),
-  },
+  { usage: "doctor [--json]", run: async (_, { json = false }) => (await import("./cli/doctor.ts")).doctor(json) },
+  { usage: "stop", run: async () => (await brakes()).stop() },
+  { usage: "pause", run: async () => (await brakes()).pause() },
+  { usage: "resume", run: async () => (await brakes()).resume() },
+  { usage: "log [--json]", run: async (_, { json = false }) => (await import("./cli/log.ts")).log(json) },
   {
     usage: "call <tool> [json]",
-    about: 'Call one tool, as the provider "other". A - reads the JSON from stdin',
     words: [1, 2],
     run: async ([tool = "", json]) => (await import("./cli/call.ts")).call(tool, json),
   },
-  { usage: "stop", about: "Stop every agent, and end their access", run: async () => (await brakes()).stop() },
-  { usage: "pause", about: "Hold every agent, later ones too", run: async () => (await brakes()).pause() },
-  {
-    usage: "resume",
-    about: "End a pause",
-    run: async () => {
-      (await brakes()).resume();
-    },
-  },
+  { usage: "serve", run: async () => (await import("./cli/serve.ts")).serve() },
   {
     usage: "hook turn-end",
-    about: "For a client's end-of-turn hook: release that client's control",
     // Codex adds a word of its own.
     words: [1, 2],
     run: async ([event = ""]) => (await import("./cli/hook.ts")).hook(event),
   },
-  {
-    usage: "log [--json]",
-    about: "Print the audit log",
-    run: async (_, json) => {
-      (await import("./cli/log.ts")).log(json);
-    },
-  },
 ];
 
-const help = `halohand lets agents work in your desktop apps while you stay in charge.
-
-${commands.map(({ usage, about }) => `  halohand ${usage.padEnd(20)}${about}`).join("\n")}
-
-It is off until the settings file turns it on; \`halohand doctor\` shows how. Then try:
-
-  halohand call list_apps
-  halohand call get_app_state '{"app": "Mousepad"}'
-
-Esc or a shake of the mouse stops an agent that has control. Ctrl+Alt+Shift+. stops all at any time.`;
-
-async function main(): Promise<void> {
-  const options = {
-    help: { type: "boolean", short: "h" },
-    version: { type: "boolean", short: "v" },
-    json: { type: "boolean" },
-  } as const;
-  const { values, positionals } = parseArgs({ options, allowPositionals: true });
-  const [name = "serve", ...words] = positionals;
-  if (values.help || values.version || name === "help") {
-    console.log(values.version ? manifest.version : help);
-    return;
-  }
+function commandNamed(name: string): Command {
   const command = commands.find(({ usage }) => usage.split(" ")[0] === name);
   if (!command) throw new Error(`There is no command ${JSON.stringify(name)}. See halohand --help.`);
-  const [least, most] = command.words ?? [0, 0];
-  if (words.length < least || words.length > most || (values.json && !command.usage.includes("--json"))) {
-    throw new Error(`Usage: halohand ${command.usage}`);
+  return command;
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = parse();
+  const [name = "serve", ...words] = positionals;
+  if (values.version) return console.log(manifest.version);
+  if (values.help || name === "help") {
+    const topic = name === "help" ? words[0] : positionals[0];
+    const { overview, lesson } = await import("./cli/help.ts");
+    return console.log(topic === undefined ? overview() : await lesson(commandNamed(topic).usage));
   }
-  await command.run(words, values.json ?? false);
+  const command = commandNamed(name);
+  const [least, most] = command.words ?? [0, 0];
+  const isForeign = Object.keys(values).some((flag) => !command.usage.includes(`[--${flag}`));
+  if (words.length < least || words.length > most || isForeign) throw new Error(`Usage: halohand ${command.usage}`);
+  if (positionals.length === 0 && process.stdin.isTTY) {
+    console.error(
+      "halohand now waits for an MCP client on stdin. To get started, press Ctrl+C and run: halohand setup",
+    );
+  }
+  // Before the command loads, since that is when its folders are settled.
+  if (process.platform === "linux") findDesktop(process.env);
+  await command.run(words, values);
 }
 
 main().catch((thrown: unknown) => {
-  console.error(thrown instanceof Failure ? thrown.headline : messageOf(thrown));
+  const isBadFlag = thrown instanceof TypeError && "code" in thrown && /^ERR_PARSE_ARGS/.test(String(thrown.code));
+  const message = isBadFlag ? `${messageOf(thrown).split(". ")[0] ?? ""}. See halohand --help.` : messageOf(thrown);
+  console.error(thrown instanceof Failure ? thrown.headline : message);
   process.exitCode = thrown instanceof Failure ? 1 : 2;
 });

@@ -1,4 +1,4 @@
-import { tolerate } from "../errors.ts";
+import { Failure, tolerate } from "../errors.ts";
 import type { HelperClient } from "../helper/client.ts";
 import { runningHelpers } from "../helper/connect.ts";
 import { encodeMessage } from "../helper/relay.ts";
@@ -13,11 +13,20 @@ async function tell(helper: HelperClient): Promise<void> {
   await helper.request("relay", { message: encodeMessage({ say: "turn-end", ancestors }) });
 }
 
+async function tellEveryHelper(): Promise<void> {
+  const told = (await runningHelpers()).map((helper) =>
+    tell(helper)
+      .catch(tolerate("computer_use_unavailable"))
+      .finally(() => helper.close()),
+  );
+  await Promise.all(told);
+}
+
 /** Prints nothing, since a client may hand a hook's output to its model. It starts no helper. */
 export async function hook(event: string): Promise<void> {
   if (event !== "turn-end") throw new Error("Usage: halohand hook turn-end");
-  for (const helper of await runningHelpers()) {
-    await tell(helper).catch(tolerate("computer_use_unavailable"));
-    helper.close();
-  }
+  // With any other error we would exit with 2, which tells Claude Code and Gemini to go on with the turn.
+  await tellEveryHelper().catch((thrown: unknown) => {
+    throw Failure.from(thrown);
+  });
 }

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import * as z from "zod/mini";
 import needed from "../../helper-linux/requirements.json" with { type: "json" };
 import { Failure } from "../errors.ts";
-import { packageFolder, shortHash } from "../files.ts";
+import { packageFolder, shortHash, type Environment } from "../files.ts";
+import { desktopsFor, displayOf, reachVariables } from "./linux-desktop.ts";
 import type { Platform, Requirement } from "./platform.ts";
 
 // The distribution's packages load only in its own Python, whichever comes first on PATH.
@@ -11,32 +12,57 @@ const python = "/usr/bin/python3";
 const isolated = ["-E", "-s"];
 const folder = join(packageFolder, "helper-linux");
 
+/** Runs one of the scripts beside the helper. */
+export const pythonScript = (name: string): [string, ...string[]] => [python, ...isolated, join(folder, name)];
+
 const installers = [
-  { program: "/usr/bin/apt-get", command: "sudo apt-get install", key: "apt" },
-  { program: "/usr/bin/dnf", command: "sudo dnf install", key: "dnf" },
-  { program: "/usr/bin/pacman", command: "sudo pacman -S", key: "pacman" },
+  { program: "/usr/bin/apt-get", words: ["install"], unasked: "-y", key: "apt" },
+  { program: "/usr/bin/dnf", words: ["install"], unasked: "-y", key: "dnf" },
+  { program: "/usr/bin/pacman", words: ["-S", "--needed"], unasked: "--noconfirm", key: "pacman" },
 ] as const;
+
+const installer = () => installers.find(({ program }) => existsSync(program));
+
+/** What installs these packages. With `unasked`, it waits for no password and no answer. */
+export function installCommand(packages: string[], unasked = false): string[] {
+  const found = installer();
+  if (!found) throw new Error("There is no apt, dnf or pacman here");
+  const sudo = process.getuid?.() === 0 ? [] : ["sudo", ...(unasked ? ["-n"] : [])];
+  return [...sudo, basename(found.program), ...found.words, ...(unasked ? [found.unasked] : []), ...new Set(packages)];
+}
 
 function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" | "pacman", string>): Requirement {
   if (met) return { what, met };
-  const installer = installers.find(({ program }) => existsSync(program));
-  const fix = installer
-    ? `${installer.command} ${packages[installer.key]}`
-    : `install what Debian calls ${packages.apt}`;
-  return { what, met, fix };
+  const key = installer()?.key;
+  if (!key) return { what, met, fix: `install what Debian calls ${packages.apt}` };
+  return { what, met, fix: installCommand([packages[key]]).join(" "), package: packages[key] };
+}
+
+function noDesktop(env: Environment): Failure {
+  const desktops = desktopsFor({ ...env, DISPLAY: undefined });
+  const pass = "to halohand in the client's MCP configuration, and restart the client";
+  if (desktops.length === 0) {
+    return new Failure("computer_use_unavailable", "DISPLAY does not name an X11 desktop, and this user has none", {
+      next: `Pass ${reachVariables.join(", ")} ${pass}.`,
+    });
+  }
+  const choices = desktops.map((desktop) =>
+    reachVariables.flatMap((name) => (desktop[name] ? `${name}=${desktop[name]}` : [])).join(" "),
+  );
+  const cause = `DISPLAY does not name an X11 desktop, and this user has ${desktops.length}`;
+  return new Failure("computer_use_unavailable", cause, {
+    next: `Pass the variables of the one that the person means ${pass}: ${choices.sort().join("; or ")}`,
+  });
 }
 
 export const linux: Platform = {
   sources: { folder, files: /^halohand_helper\/(?!.*__pycache__).*\.\w+$/ },
 
   desktopKey(env) {
-    const display = /^(?:unix)?(.*):(\d+)(?:\.\d+)?$/.exec(env.DISPLAY ?? "");
-    if (!display) {
-      throw new Failure("computer_use_unavailable", "DISPLAY does not name an X11 desktop", {
-        next: "Pass DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS and XDG_RUNTIME_DIR to halohand in the client's MCP configuration.",
-      });
-    }
-    const [, host, number = ""] = display;
+    const display = displayOf(env);
+    if (display === undefined) throw noDesktop(env);
+    const colon = display.lastIndexOf(":");
+    const [host, number] = [display.slice(0, colon), display.slice(colon + 1)];
     return host ? `x11-${shortHash(host).slice(0, 8)}-${number}` : `x11-${number}`;
   },
 
@@ -44,7 +70,8 @@ export const linux: Platform = {
     const found = requirement(python, existsSync(python), { apt: "python3", dnf: "python3", pacman: "python" });
     if (!found.met) return [found];
     const { execa } = await import("execa");
-    const { stdout } = await execa(python, [...isolated, join(folder, "requirements_check.py")]);
+    const [command, ...args] = pythonScript("requirements_check.py");
+    const { stdout } = await execa(command, args);
     const missing = z.array(z.int()).parse(JSON.parse(stdout));
     return [found, ...needed.map((entry, index) => requirement(entry.what, !missing.includes(index), entry))];
   },

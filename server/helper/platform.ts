@@ -7,6 +7,8 @@ export interface Requirement {
   what: string;
   met: boolean;
   fix?: string;
+  /** The system package that is missing, under this distribution's name for it. */
+  package?: string;
 }
 
 export interface Launch {

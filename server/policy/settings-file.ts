@@ -3,7 +3,7 @@ import { existsSync, realpathSync, watch, type FSWatcher } from "node:fs";
 import { dirname } from "node:path";
 import { Failure, messageOf } from "../errors.ts";
 import { readIfThere } from "../files.ts";
-import { parseSettings, withAllowedApp } from "./settings-text.ts";
+import { allowing, parseSettings, withChanges, type Change } from "./settings-text.ts";
 import { termsFor, type Provider, type Settings, type Terms } from "./settings.ts";
 
 /** An editor may empty the file before it writes it. */
@@ -46,10 +46,17 @@ export class SettingsFile {
     }
   }
 
-  async allowApp(provider: Provider, identity: string): Promise<void> {
+  allowApp(provider: Provider, identity: string): Promise<void> {
+    return this.change((settings) => allowing(settings, provider, identity));
+  }
+
+  /** Writes atomically, and only a result that is valid. */
+  async change(changes: (settings: Settings) => Change[]): Promise<void> {
     const { writeFileSync } = await import("atomically");
     const text = this.text();
-    writeFileSync(this.path, withAllowedApp(text, parseSettings(text, this.path), provider, identity));
+    const changed = withChanges(text, changes(parseSettings(text, this.path)));
+    parseSettings(changed, this.path);
+    if (changed !== text) writeFileSync(this.path, changed);
   }
 
   /** Calls back after anything that may have been an edit. Returns how to stop. */

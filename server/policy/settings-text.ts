@@ -1,30 +1,25 @@
 // Reads and edits the text of a settings file.
-import {
-  applyEdits,
-  findNodeAtLocation,
-  getNodeValue,
-  modify,
-  parseTree,
-  printParseErrorCode,
-  type Node,
-  type ParseError,
-} from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import { complaintOf } from "../complaint.ts";
-import { Failure } from "../errors.ts";
+import { Failure, messageOf } from "../errors.ts";
+import { jsonTree, placeOf, repeatedKey, withValue, type JsonPath } from "../json-text.ts";
 import { settingsSchema, type Provider, type Settings } from "./settings.ts";
 
-export function parseSettings(text: string, file: string): Settings {
-  const invalid = (offset: number, cause: string): Failure => {
-    const lines = text.slice(0, offset).split(/\r\n?|\n/);
-    const column = (lines.at(-1)?.length ?? 0) + 1;
-    return new Failure("settings_invalid", `${file}:${String(lines.length)}:${String(column)}: ${cause}`);
-  };
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
-    throw invalid(errors[0].offset, `not valid JSON (${words.toLowerCase()})`);
+/** A value for that place. `undefined` removes it, and the index -1 appends to a list. */
+export type Change = [path: JsonPath, value: unknown];
+
+function treeOf(text: string, file: string): Node | undefined {
+  try {
+    return jsonTree(text);
+  } catch (thrown) {
+    throw new Failure("settings_invalid", `${file}:${messageOf(thrown)}`);
   }
+}
+
+export function parseSettings(text: string, file: string): Settings {
+  const invalid = (offset: number, cause: string): Failure =>
+    new Failure("settings_invalid", `${file}:${placeOf(text, offset)}: ${cause}`);
+  const tree = treeOf(text, file);
   if (!tree) return {};
   const repeated = repeatedKey(tree);
   if (repeated) throw invalid(repeated.offset, `the key ${JSON.stringify(repeated.value)} stands twice`);
@@ -37,30 +32,21 @@ export function parseSettings(text: string, file: string): Settings {
   throw invalid(shown?.offset ?? 0, complaint?.cause ?? "not valid");
 }
 
-/** JSON would let the last one win, and the person may be looking at the first. */
-function repeatedKey(node: Node): Node | undefined {
-  const seen = new Set<unknown>();
-  for (const child of node.children ?? []) {
-    const key = child.type === "property" ? child.children?.[0] : undefined;
-    if (key && seen.has(key.value)) return key;
-    seen.add(key?.value);
-    const deeper = repeatedKey(child);
-    if (deeper) return deeper;
-  }
-  return undefined;
+/** Keeps comments and all else. */
+export const withChanges = (text: string, changes: Change[]): string =>
+  changes.reduce((changed, [path, value]) => withValue(changed, path, value), text);
+
+/** Turns a provider on or off, and keeps its overrides. */
+export function turn(settings: Settings, provider: Provider, on: boolean): Change {
+  return typeof settings.providers?.[provider] === "object"
+    ? [["providers", provider, "enabled"], on ? undefined : false]
+    : [["providers", provider], on];
 }
 
-/** Adds to the `allowedApps` that holds for this provider, keeping comments and all else. */
-export function withAllowedApp(text: string, settings: Settings, provider: Provider, identity: string): string {
+/** Adds to the `allowedApps` that holds for this provider. */
+export function allowing(settings: Settings, provider: Provider, identity: string): Change[] {
   const own = settings.providers?.[provider];
   const overridden = typeof own === "object" && own.allowedApps;
-  const listed = overridden || settings.allowedApps;
-  if (listed?.includes(identity)) return text;
-  const path = overridden ? ["providers", provider, "allowedApps"] : ["allowedApps"];
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-  const edits = listed
-    ? modify(text, [...path, -1], identity, { formattingOptions })
-    : modify(text, path, [identity], { formattingOptions });
-  return applyEdits(text, edits);
+  if ((overridden || settings.allowedApps)?.includes(identity)) return [];
+  return [[[...(overridden ? ["providers", provider] : []), "allowedApps", -1], identity]];
 }

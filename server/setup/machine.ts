@@ -1,0 +1,69 @@
+// Makes this machine ready: the packages, the helper, the system's permissions and a first read.
+import { log } from "@clack/prompts";
+import { connectHelper } from "../helper/connect.ts";
+import { installCommand } from "../helper/linux.ts";
+import { currentPlatform, type Requirement } from "../helper/platform.ts";
+import { prepareHelper, readSources } from "../helper/prepare.ts";
+import { confirm, during, hasTerminal } from "./dialogue.ts";
+import { attempt, checkDesktop, checkHelper } from "./readiness.ts";
+
+const unmetOf = (requirements: Requirement[]): Requirement[] => requirements.filter(({ met }) => !met);
+const missingNow = async (): Promise<Requirement[]> =>
+  unmetOf(await during("Checking this system", () => attempt("This system", () => currentPlatform().requirements())));
+
+function tell(unmet: Requirement[]): boolean {
+  for (const { what, fix = "" } of unmet) log.error(`Missing: ${what}\n${fix}`);
+  return unmet.length === 0;
+}
+
+async function installPackages(yes: boolean): Promise<boolean> {
+  const unmet = await missingNow();
+  const packages = unmet.flatMap((requirement) => requirement.package ?? []);
+  if (packages.length === 0) return tell(unmet);
+  const [command = "", ...args] = installCommand(packages, !hasTerminal());
+  const line = [command, ...args].join(" ");
+  log.warn(`The helper needs ${unmet.map(({ what }) => what).join(", ")}.`);
+  if (!yes && !(await confirm(`Run ${line}?`, true))) return tell(unmet);
+  log.step(line);
+  const { execa } = await import("execa");
+  const { failed } = await execa(command, args, { stdio: "inherit", reject: false });
+  // Without Python, the other packages could not be looked for.
+  const left = await missingNow();
+  const isNew = left.some((requirement) => requirement.package && !packages.includes(requirement.package));
+  return !failed && isNew ? installPackages(yes) : tell(left);
+}
+
+async function askForPermissions(): Promise<void> {
+  const helper = await connectHelper();
+  try {
+    const { missing = [] } = await helper.request("status", {});
+    if (missing.length > 0) await helper.request("permit", {}, { timeoutMs: 60_000 });
+  } finally {
+    helper.close();
+  }
+}
+
+/** Whether nothing is left for the person to fix. */
+export async function prepareMachine(yes: boolean): Promise<boolean> {
+  if (!(await installPackages(yes))) return false;
+  const built = await attempt("The helper", async () => {
+    const platform = currentPlatform();
+    await during("Building the helper", () => prepareHelper(platform, readSources(platform)));
+    return [];
+  });
+  if (!tell(built)) return false;
+  // Setup may run over ssh or in a script, ahead of the desktop.
+  if (unmetOf(await checkDesktop()).length > 0) {
+    log.warn("The helper is built, and not tried: there is no one desktop here. Run `halohand doctor` on yours.");
+    return true;
+  }
+  const tried = await during("Reading a test window", () =>
+    attempt("The helper", async () => {
+      await askForPermissions();
+      return checkHelper(true);
+    }),
+  );
+  if (!tell(unmetOf(tried))) return false;
+  log.success("The helper is ready, and has read a test window.");
+  return true;
+}
