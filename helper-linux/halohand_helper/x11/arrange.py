@@ -8,7 +8,7 @@ from ..failure import Failure
 from ..parts import Action, Data, Rect
 from .connection import Connection
 from .messages import PAGER, tell_app, tell_window_manager
-from .receipt import received
+from .receipt import HUNG_S, received
 from .rectangles import grown
 from .windows import X11Windows
 
@@ -55,7 +55,7 @@ class Arrangement:
             if self._hints.elsewhere(self._window):
                 self._ask("_NET_CURRENT_DESKTOP", self._hints.workspace(self._window) or 0, self._connection.time())
             self._ask("_NET_ACTIVE_WINDOW", PAGER, self._connection.time())
-        if not await self._until(lambda: self._hints.shown(self._window) and self._has_focus()):
+        if not await self._connection.until(lambda: self._hints.shown(self._window) and self._has_focus(), HUNG_S):
             raise Failure("activation_failed", "the window manager did not give the window the focus")
 
     def _has_focus(self) -> bool:

@@ -69,13 +69,13 @@ class Clipboard:
         finally:
             self._start(self._end(selection, loan, window))
 
-    async def prepare(self, loans: list[Loan], *, prefetches: bool) -> None:
+    def expect_paste(self, loans: list[Loan], *, prefetches: bool) -> None:
         """A fetch that comes before the paste chord says nothing of the paste."""
-        if prefetches:
-            await self._own.until(lambda: loans[0].fetches, _LATE_S)
         self._require_ours()
         for loan in loans:
             loan.fetches = 0
+            # Chromium's may come after it: one request for the formats, and one for the text. Its paste asks more.
+            loan.idle_requests = 2 if prefetches else 0
 
     async def require_fetched(self, loans: list[Loan]) -> None:
         def fetched() -> bool:

@@ -120,12 +120,14 @@ class Pointer:
 
     def enter(self, window: int) -> None:
         """Puts it in the window or a popup of it, on the edge where nothing reacts, unless it is there already."""
-        if self._top not in (self._windows.top(window), *self._windows.popups(window)) or self.strayed():
+        if not self.is_in(window):
             seen = overlap(self._windows.hints.bounds(window), self._windows.tree.rect(self._windows.tree.root))
-            if seen is None:
-                raise Failure("window_not_focused", "the window is beyond the screen's edge")
-            self.move(window, (seen.x, seen.y + seen.height // 2))
-            self._on_edge = True
+            if seen:
+                self.move(window, (seen.x, seen.y + seen.height // 2))
+                self._on_edge = True
+
+    def is_in(self, window: int) -> bool:
+        return self._top in (self._windows.top(window), *self._windows.popups(window)) and not self.strayed()
 
     def is_in_hole(self) -> bool:
         return bool(self._holes) and not self._on_edge

@@ -43,7 +43,7 @@ class Presence:
         self.keymap = Keymap(connection, self.seat, journal)
         self.keyboard = Keyboard(self.seat, self.keymap)
         self.pointer = Pointer(windows, self.seat, journal)
-        self._attention = Attention(windows, self.seat, lambda: self._soon(self._leave))
+        self._attention = Attention(windows, self.seat, self.pointer, lambda: self._soon(self._leave))
         self._relay = Relay(windows)
         self._turn = asyncio.Lock()
         self._chores: dict[Chore, asyncio.Task[None]] = {}
@@ -72,9 +72,7 @@ class Presence:
                 await self.keymap.follow()
                 self.visit(window)
                 self._attention.attend(window)
-                if not sent and self._attention.needs_pointer(window):
-                    self.pointer.enter(window)
-                    hovering = True
+                hovering |= self._attention.needs_pointer(window)
                 yield
             finally:
                 self._hover_until = asyncio.get_running_loop().time() + _HOVER_S if hovering else 0
@@ -97,7 +95,7 @@ class Presence:
                 self.pointer.enter(window)
 
     def lost_keys(self, window: int) -> bool:
-        return self._attention.needs_pointer(window) and self.pointer.strayed() and not self.seat.is_grabbed()
+        return self._attention.needs_pointer(window) and not self.pointer.is_in(window) and not self.seat.is_grabbed()
 
     def rest(self) -> None:
         self._soon(self._rest)
@@ -179,8 +177,8 @@ class Presence:
         await self._leave()
 
     async def _leave(self) -> None:
-        self.pointer.park()
         self._attention.leave()
+        self.pointer.park()
 
     async def _rest(self) -> None:
         window = self._attention.window

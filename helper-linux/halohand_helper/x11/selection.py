@@ -34,6 +34,8 @@ class Loan:
     is_borrower: Callable[[int], bool]
     requests: int = 0
     fetches: int = 0
+    # This many requests come with the offer, and are no paste.
+    idle_requests: int = 0
 
 
 class Selection:
@@ -145,7 +147,7 @@ class Selection:
         item = about.get(target) or content.get(target)
         if loan:
             loan.requests += 1
-            loan.fetches += target in content and target != atom(CONCEALED)
+            loan.fetches += target in content and target != atom(CONCEALED) and loan.requests > loan.idle_requests
         if item:
             self._deliveries.put(window, name, item)
         return item is not None

@@ -173,7 +173,7 @@ class Steps:
             loans = [await stack.enter_async_context(lending) for lending in lendings]
             # Some apps enable their Paste only once they have seen what the clipboard holds.
             await self._taken()
-            await clipboard.prepare(loans, prefetches=self._toolkit.prefetches)
+            clipboard.expect_paste(loans, prefetches=self._toolkit.prefetches)
             await self._strokes([keysym_of(key)], mask_of(modifiers))
             await clipboard.require_fetched(loans)
 
