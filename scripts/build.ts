@@ -22,10 +22,24 @@ const { outputFiles, metafile } = await build({
   mainFields: ["module", "main"],
   // The build in plain JavaScript, which loads no native add-on.
   alias: { msgpackr: "msgpackr/pack" },
-  external: ["execa"],
+  // Bundled CommonJS libraries ask for Node's own modules this way.
+  banner: { js: "const require = process.getBuiltinModule;" },
   write: false,
   metafile: true,
 });
+
+const page = await build({
+  absWorkingDir: packageFolder,
+  entryPoints: ["tsx", "html", "svg"].map((kind) => `server/panel/page/panel.${kind}`),
+  outdir: dist,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  loader: { ".html": "copy", ".svg": "copy" },
+  write: false,
+  metafile: true,
+});
+outputFiles.push(...page.outputFiles);
 
 // A server may be starting from dist right now, so the entry changes last and old chunks stay for a while.
 for (const { path, contents } of outputFiles.toSorted(
@@ -39,4 +53,4 @@ for (const name of readdirSync(dist).filter((each) => !outputFiles.some(({ path 
   if (age > 3600_000 || process.env.npm_command === "pack" || process.env.npm_command === "publish")
     rmSync(join(dist, name), { force: true });
 }
-writeFileSync(join(packageFolder, "dist", "LICENSES.txt"), licences(metafile));
+writeFileSync(join(packageFolder, "dist", "LICENSES.txt"), licences(metafile, page.metafile));

@@ -34,6 +34,10 @@ const commands: Command[] = [
     run: async (words, flags) => (await import("./cli/setup.ts")).setup(words, flags),
   },
   { usage: "doctor [--json]", run: async (_, { json = false }) => (await import("./cli/doctor.ts")).doctor(json) },
+  {
+    usage: "panel [--no-open]",
+    run: async (_, flags) => (await import("./cli/panel.ts")).panel(!flags["no-open"]),
+  },
   { usage: "stop", run: async () => (await brakes()).stop() },
   { usage: "pause", run: async () => (await brakes()).pause() },
   { usage: "resume", run: async () => (await brakes()).resume() },
@@ -61,11 +65,15 @@ function commandNamed(name: string): Command {
 async function main(): Promise<void> {
   const { values, positionals } = parse();
   const [name = "serve", ...words] = positionals;
-  if (values.version) return console.log(manifest.version);
+  if (values.version) {
+    console.log(manifest.version);
+    return;
+  }
   if (values.help || name === "help") {
     const topic = name === "help" ? words[0] : positionals[0];
     const { overview, lesson } = await import("./cli/help.ts");
-    return console.log(topic === undefined ? overview() : await lesson(commandNamed(topic).usage));
+    console.log(topic === undefined ? overview() : await lesson(commandNamed(topic).usage));
+    return;
   }
   const command = commandNamed(name);
   const [least, most] = command.words ?? [0, 0];

@@ -1,0 +1,43 @@
+// The live view of a controlled window.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { request, wordsOf } from "./api.ts";
+
+const betweenFramesMs = 400;
+
+export function View({ agent, app }: { agent: string; app: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const [missing, setMissing] = useState<string | undefined>("Loading…");
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    let timer: number | undefined;
+
+    async function draw(): Promise<void> {
+      const response = await request(`view?agent=${encodeURIComponent(agent)}`, { signal });
+      const picture = await createImageBitmap(await response.blob());
+      if (!canvas.current) return;
+      Object.assign(canvas.current, { width: picture.width, height: picture.height });
+      canvas.current.getContext("bitmaprenderer")?.transferFromImageBitmap(picture);
+      setMissing(undefined);
+    }
+
+    async function next(): Promise<void> {
+      if (!document.hidden) await draw().catch((thrown: unknown) => setMissing(`No picture: ${wordsOf(thrown)}`));
+      if (!signal.aborted) timer = window.setTimeout(() => void next(), betweenFramesMs);
+    }
+
+    void next();
+    return () => {
+      leaving.abort();
+      clearTimeout(timer);
+    };
+  }, [agent]);
+
+  return (
+    <div class="view">
+      <canvas ref={canvas} role="img" aria-label={`Live view of ${app}`} hidden={missing !== undefined} />
+      {missing !== undefined && <p class="muted">{missing}</p>}
+    </div>
+  );
+}
