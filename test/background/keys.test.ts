@@ -62,6 +62,7 @@ test("5,000 characters arrive in order", async () => {
   const text = Array.from({ length: 500 }, (_, index) => `Line ${String(index).padStart(4, "0")}\n`).join("");
   await (await emptied(qt5, "Notes")).act([type(text)], {}, { timeoutMs: 50_000 });
   await qt5.holds("Notes", text);
+  await qt5.set("Notes", "");
 });
 
 test("a control character is refused before anything is typed", async () => {

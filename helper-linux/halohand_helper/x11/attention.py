@@ -46,30 +46,11 @@ class Attention:
             # The grabs of the app's menus, and its questions about the pointer, now mean the agent's devices.
             self._borrower = window
             requests.set_client_pointer(window, pair.pointer)
+        place = tree.lineage(window)[1] if self.needs_pointer(window) else window
+        if place not in tree.lineage(requests.focus(pair.keyboard)):
+            requests.set_focus_quietly(pair.keyboard, place)
         if self.needs_pointer(window):
             self._pointer.enter(window)
-            if requests.focus(pair.keyboard) != (frame := tree.lineage(window)[1]):
-                self._focus_around(window, frame)
-        elif window not in tree.lineage(requests.focus(pair.keyboard)):
-            requests.set_focus_quietly(pair.keyboard, window)
-
-    def _withdraw_keyboard(self, window: int) -> None:
-        requests, keyboard = self._seat.requests, self._seat.pair.keyboard
-        if self.needs_pointer(window) and self._windows.hints.shown(window):
-            self._pointer.enter(window)
-            self._focus_around(window, self._seat.perch)
-        else:
-            requests.set_focus_quietly(keyboard, self._seat.perch)
-
-    def _focus_around(self, window: int, place: int) -> None:
-        """The server tells of this move to the windows around the one under the pointer, so one is put there."""
-        handle, surface = self._own.window(window), self._windows.tree.rect(window)
-        x, y = self._seat.pointer_place()
-        with self._own.alone():
-            inner = handle.create_window(x - surface.x, y - surface.y, 1, 1, 0, 0, X.InputOnly, override_redirect=True)
-            inner.map()
-            self._seat.requests.set_focus(self._seat.pair.keyboard, place)
-            inner.destroy()
 
     def take_devices_back(self) -> None:
         if self._borrower and self._seat.exists:
@@ -87,7 +68,7 @@ class Attention:
             return
         self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, 0)])
         if self._seat.exists and not self._seat.shared:
-            self._withdraw_keyboard(window)
+            self._seat.requests.set_focus_quietly(self._seat.pair.keyboard, self._seat.perch)
         focused = self._windows.focused_window()
         if focused != window:
             send_event(self._own, window, focus_event(X.FocusOut, window))

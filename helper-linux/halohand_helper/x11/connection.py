@@ -33,7 +33,7 @@ class Connection:
         self._descriptor = self.display.fileno()
         self._handlers: list[Handler] = []
         self._root_mask = 0
-        self._time = X.CurrentTime
+        self._time: int = X.CurrentTime
         self._pump_due = False
         self._pumping = False
         self._closed = False

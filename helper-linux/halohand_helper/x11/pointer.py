@@ -72,6 +72,8 @@ class Pointer:
             self._top, self._at, self._on_edge = top, at, False
             requests.fake_motion(pair.buttons, *at)
             self._innermost()
+            # GTK 3 turns the motion into another of its inner windows into a crossing alone.
+            requests.fake_motion(pair.buttons, *at)
 
     def click(self, button: int) -> None:
         with self._seat.connection.alone():

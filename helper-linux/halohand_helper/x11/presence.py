@@ -177,8 +177,8 @@ class Presence:
         await self._leave()
 
     async def _leave(self) -> None:
-        self._attention.leave()
         self.pointer.park()
+        self._attention.leave()
 
     async def _rest(self) -> None:
         window = self._attention.window

@@ -95,14 +95,11 @@ class DeviceRequests:
         reply = ask(self._connection, self._xinput, 50, struct.pack("=H", keyboard))
         return int(struct.unpack_from("=I", reply.body)[0])
 
-    def set_focus(self, keyboard: int, window: int) -> None:
-        # Only XInput 1 can say that the focus must not pass to the parent when the window closes.
-        self._input(21, struct.pack("=IIBB", window, X.CurrentTime, X.RevertToNone, keyboard))
-
     def set_focus_quietly(self, keyboard: int, window: int) -> None:
         """Moves the focus under a grab for the arrival. Apps follow such a move, and window managers ignore it."""
         with self._passive_grab(keyboard, window, xinput.GrabtypeFocusIn, 0, xinput.AnyModifier):
-            self.set_focus(keyboard, window)
+            # Only XInput 1 can say that the focus must not pass to the parent when the window closes.
+            self._input(21, struct.pack("=IIBB", window, X.CurrentTime, X.RevertToNone, keyboard))
         self.ungrab(keyboard)
 
     def is_key_grabbed(self, keyboard: int, keycode: int, modifiers: int) -> bool:

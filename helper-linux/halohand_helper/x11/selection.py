@@ -63,7 +63,7 @@ class Selection:
         return owner
 
     def is_ours(self) -> bool:
-        return self.owner() == self._window.id
+        return bool(self.owner() == self._window.id)
 
     async def read(self) -> Content:
         """Every format. Content that cannot be put back as it was is left alone, with a failure."""

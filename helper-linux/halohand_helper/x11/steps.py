@@ -69,8 +69,7 @@ class Steps:
     async def _run(self, step: Data) -> None:
         kind = step["do"]
         if kind == "attend":
-            async with self._presence.at(self._window, sent=self._sent_keys):
-                self._sending()
+            await self._attend()
         elif kind == "move":
             await self._click(step["to"], None, 1, 0)
         elif kind == "click":
@@ -106,6 +105,16 @@ class Steps:
 
     async def _taken(self) -> None:
         await require_received(self._connection, self._windows, self._window)
+
+    async def _attend(self) -> None:
+        on_frame = self._windows.hints.window_manager().follows_every_keyboard
+        doubts = self._toolkit.doubts_sent_focus if self._shared else on_frame and self._toolkit.doubts_frame_focus
+        if doubts and self._windows.focused_window() != self._window:
+            raise Failure(
+                "window_not_focused", "on this desktop, this app tells its focused field only in front", "none"
+            )
+        async with self._presence.at(self._window, sent=self._sent_keys):
+            self._sending()
 
     async def _key(self, key: str, modifiers: Sequence[str]) -> None:
         if key == "F4" and list(modifiers) == ["alt"]:

@@ -14,6 +14,9 @@ class Toolkit(NamedTuple):
     takes_sent_clicks: bool = False
     # It misreads the keys of the agent's keyboard.
     needs_sent_keys: bool = False
+    # It does not believe that it has the focus if a sent event says so, or if the keyboard is on its frame.
+    doubts_sent_focus: bool = False
+    doubts_frame_focus: bool = False
     # It fetches the clipboard's text whenever that changes.
     prefetches: bool = False
     # It hears only the newest keyboard, so it ignores the person's while the agent's exists.
@@ -33,8 +36,8 @@ _BY_FILE = (
     ("chrome_100_percent.pak", _CHROMIUM),
     ("libQt5XcbQpa.", _QT),
     ("libQt6XcbQpa.", _QT),
-    ("libgtk-4.", Toolkit()),
-    ("libgtk-3.", Toolkit(takes_sent_keys=True)),
+    ("libgtk-4.", Toolkit(doubts_sent_focus=True, doubts_frame_focus=True)),
+    ("libgtk-3.", Toolkit(takes_sent_keys=True, doubts_sent_focus=True)),
     ("libgtk-x11-2.", Toolkit(takes_sent_keys=True)),
 )
 

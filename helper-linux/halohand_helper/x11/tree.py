@@ -153,7 +153,8 @@ class Tree:
                 return X.NONE, None
             return reply.property_type, bytes(reply.value) if reply.format == 8 else list(reply.value)
 
-        return self._fact(window, atom, ask, (X.NONE, None))
+        missing: tuple[int, bytes | list[int] | None] = (X.NONE, None)
+        return self._fact(window, atom, ask, missing)
 
     def _fact(self, window: int, key: str | int, ask: Callable[[Any], Fact], gone: Fact) -> Fact:
         facts = self._facts.get(window)
