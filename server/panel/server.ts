@@ -43,6 +43,11 @@ export async function servePanel(): Promise<string> {
     response.setHeaders(securityHeaders);
     refuseStrangers(request);
     const [path = "", query] = (request.url ?? "").split("?");
+    // Any other document at this address would share the page's token without the title that shuts agents out.
+    if (request.headers["sec-fetch-dest"] === "document" && path !== "/") {
+      response.writeHead(303, { Location: "/" }).end();
+      return;
+    }
     if (path.startsWith("/api/")) demandToken(request, token);
     const route = routes.find((each) => each.path === path);
     if (!route) throw new Refusal(404, "There is no such route.");

@@ -85,7 +85,7 @@ test("the token leaves the address bar and survives a reload, and a tab without 
   await shows("Nobody has control");
   const stranger = await context.newPage();
   onTestFinished(() => stranger.close());
-  await stranger.goto(panel.origin);
+  await stranger.goto(`${panel.origin}/panel.js`);
   await shows("does not have the panel's token", stranger.locator("body"));
   expect([await stranger.getByRole("button").count(), await stranger.title()]).toEqual([0, "halohand panel"]);
   await stranger.goto(panel.url);
@@ -218,7 +218,7 @@ test("Pause holds an agent until Resume, and a pause from the command line shows
 test("a provider's switch works from the keyboard, and acts at once", async () => {
   panel.configure({ providers: { claude: true, codex: { maxImageSize: 800 } } });
   const agent = await panel.connect("codex");
-  await shows("kept while it is off: { maxImageSize: 800 }");
+  await shows("kept while it is off: maxImageSize=800");
   await toggle("Codex").press("Space");
   await expect.poll(() => toggle("Codex").isChecked()).toBe(false);
   expect((await agent.call("click", count)).text).toMatch(/^computer_use_disabled:/);

@@ -175,9 +175,9 @@ test("with a page open, an idle helper leaves or retires, and each new one is fo
 
   const first = await panel.connect();
   await expect.poll(labels).toEqual(["Claude Code"]);
+  const helper = await HelperClient.open(socket);
   await first.close();
   await expect.poll(labels).toEqual([]);
-  const helper = await HelperClient.open(socket);
   await until("the helper to retire", async () => (await helper.request("retire", {})).retiring);
   await until("the helper to leave", () => !existsSync(socket));
 

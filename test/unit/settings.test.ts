@@ -51,7 +51,7 @@ test.each([
   ['{\n  "enabled": true\n  "lookOnly": true}', ":3:3: not valid JSON (comma expected)"],
   ['{\n  "lookonly": true}', ':2:3: unknown key "lookonly"'],
   ['{"providers": {"claud": true}}', ':1:16: unknown key "providers.claud"'],
-  ['{"providers": {"codex": {"enabled": true}}}', ':1:26: unknown key "providers.codex.enabled"'],
+  ['{"providers": {"codex": {"providers": {}}}}', ':1:26: unknown key "providers.codex.providers"'],
   ['{"providers": {"codex": {"approval": "yes"}}}', ":1:26: providers.codex.approval: expected one of"],
   ['{"providers": {"codex": "on"}}', ":1:16: providers.codex: expected boolean or object"],
   ['{"enabled": "true"}', ":1:2: enabled: expected boolean, received string"],

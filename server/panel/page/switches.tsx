@@ -53,21 +53,21 @@ export function Providers({ settings }: Props) {
         hint="The text and images that an agent sees go to its model's provider."
       />
       <div class="lines" role="group" aria-label="Providers">
-        {!settings.enabled && <p class="note quiet">These count once the switch above is on.</p>}
         {providers.map((provider) => {
           const label = providerNames[provider];
-          const own = ownSettings(settings, provider).map(([key, value]) => `${key}: ${plain(JSON.stringify(value))}`);
+          const own = ownSettings(settings, provider).map(([key, value]) => `${key}=${plain(JSON.stringify(value))}`);
           return (
             <Choice
               key={provider}
               label={label}
-              hint={own.length > 0 ? `Its own settings, kept while it is off: { ${own.join(", ")} }` : undefined}
+              hint={own.length > 0 ? `Overrides, kept while it is off: ${own.join(", ")}` : undefined}
               on={isSwitchedOn(settings, provider)}
               toggle={(on) => change({ change: "provider", provider, on }, turned(label, on))}
             />
           );
         })}
       </div>
+      {!settings.enabled && <p class="note quiet">All are off until the first switch is on.</p>}
     </Section>
   );
 }
