@@ -21,10 +21,11 @@ const work = new Map([
   ["demo", () => buildAndRun("scripts/demo.ts")],
   ["bench", () => buildAndRun("bench/main.ts")],
   ["test", test],
+  ["test:clients", () => buildAndRun("scripts/test-clients.ts")],
 ]).get(purpose);
 
 if (!work) giveUp("Usage: node scripts/run.js demo|test|bench [arguments]");
 if (process.platform !== "linux") giveUp(`The ${purpose} command starts an X11 desktop of its own, so it needs Linux.`);
-installSystemPackages(purpose);
+installSystemPackages(purpose === "test:clients" ? "demo" : purpose);
 installNodePackages();
 process.exitCode = work() ? 0 : 1;

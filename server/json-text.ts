@@ -23,8 +23,12 @@ export function jsonTree(text: string): Node | undefined {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (!errors[0]) return tree;
-  const words = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, " $&");
-  throw new SyntaxError(`${placeOf(text, errors[0].offset)}: not valid JSON (${words.toLowerCase()})`);
+  const { error, offset, length } = errors[0];
+  const code = printParseErrorCode(error);
+  // Such as a curly quote or a code fence that came along with a paste.
+  const symbol = JSON.stringify(text.slice(offset, offset + Math.min(length, 12)));
+  const cause = code === "InvalidSymbol" ? `unexpected ${symbol}` : code.replace(/\B[A-Z]/g, " $&").toLowerCase();
+  throw new SyntaxError(`${placeOf(text, offset)}: not valid JSON (${cause})`);
 }
 
 /** JSON would let the last one win, and the person may be looking at the first. */

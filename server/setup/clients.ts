@@ -43,7 +43,8 @@ function claudeCode(): Client {
     provider: "claude",
     isInstalled: found(folder, "claude"),
     entries(line) {
-      const server = jsonServer(path, "mcpServers", { type: "stdio", ...line });
+      // Without it, the first turn does not wait for the tools, and the model has to search for them.
+      const server = jsonServer(path, "mcpServers", { type: "stdio", ...line }, { alwaysLoad: true });
       // Running sessions keep rewriting this file, under a lock that its own command takes too.
       const byClient = async (wanted: boolean, present: boolean): Promise<boolean> => {
         if (!program) return false;
@@ -183,7 +184,7 @@ function openCode(): Client {
 
 function ohMyPi(): Client {
   const folder = process.env.PI_CODING_AGENT_DIR || join(homedir(), process.env.PI_CONFIG_DIR || ".omp", "agent");
-  const body = 'export default (pi) => pi.on("agent_end", turnEnd);';
+  const body = 'export default (pi) => pi.on("agent_end", ({ willContinue }) => void (willContinue || turnEnd()));';
   return {
     id: "omp",
     name: "Oh My Pi",

@@ -116,9 +116,9 @@ export function codexEntry(path: string, line: LaunchLine): Entry {
         ...(Object.keys(env).length > 0 && { env }),
         env_vars: [...new Set([...(halohand?.env_vars ?? []), ...passed, "HALOHAND_SETTINGS"])],
       };
-      const served = isDeepStrictEqual(halohand, wanted) ? text : withServer(ended(serverless(text)), wanted);
-      if (hasOtherNotify(text) || isDeepStrictEqual(notify, hookWords(line))) return served;
-      return withNotify(ended(without(served, "notify")), hookWords(line));
+      const isSettled = hasOtherNotify(text) || isDeepStrictEqual(notify, hookWords(line));
+      const notifying = isSettled ? text : withNotify(ended(without(text, "notify")), hookWords(line));
+      return isDeepStrictEqual(halohand, wanted) ? notifying : withServer(ended(serverless(notifying)), wanted);
     }),
     remove: sparing((text) => {
       const { halohand, notify } = valuesOf(text);

@@ -29,11 +29,13 @@ function merged(text: string, path: JsonPath, value: unknown): string {
   return Object.entries(value).reduce((sum, [key, inner]) => merged(sum, [...path, key], inner), text);
 }
 
-export function jsonServer(path: string, servers: string, server: object): Entry {
+/** `defaults` are for a new entry only, and the person's to change. */
+export function jsonServer(path: string, servers: string, server: object, defaults: object = {}): Entry {
+  const place = [servers, "halohand"];
   return {
     path,
-    add: (text) => merged(checked(text), [servers, "halohand"], server),
-    remove: (text) => pruned(checked(text), [servers, "halohand"]),
+    add: (text) => merged(checked(text), place, valueAt(text, place) ? server : { ...server, ...defaults }),
+    remove: (text) => pruned(checked(text), place),
   };
 }
 

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
+import { serverAlone } from "../clients/apart.ts";
 import { Agent, bin, decodeImage, id, magenta, snapshotId, startFixture, testDesktop, until } from "../rig/index.ts";
 
 const desktop = await testDesktop();
@@ -156,9 +157,9 @@ test("a stopped app fails alone, and is never verified", async () => {
 
 test("with no display, or one that is not there, the server stays up and says what to pass", async () => {
   const { DISPLAY, ...env } = desktop.env;
-  const blind = await connect({}, { folder: desktop.folder, env });
-  expect((await blind.call("list_apps")).text).toMatch(/^computer_use_unavailable: DISPLAY .* Pass DISPLAY/);
-  expect(await blind.ok("status")).toContain("computer_use_unavailable");
+  const blind = await serverAlone({ ...env, HALOHAND_SETTINGS: (await connect()).settingsPath });
+  expect(await blind("list_apps")).toMatch(/^computer_use_unavailable: DISPLAY .* Pass DISPLAY/);
+  expect(await blind("status")).toContain("computer_use_unavailable");
   const shutOut = await connect({ env: { DISPLAY, XAUTHORITY: "/dev/null", XDG_RUNTIME_DIR: desktop.home } });
   expect((await shutOut.call("list_apps")).text).toMatch(
     /^computer_use_unavailable: The helper did not start: .*display/i,
