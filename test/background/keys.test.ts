@@ -129,7 +129,9 @@ describe("apps with no accessibility", () => {
 
 test("text is exact while an input method composes", async () => {
   // The engine runs on the first python3 that it finds.
-  desktop.spawn("ibus-daemon", ["--panel=disable", "--emoji-extension=disable"], { PATH: "/usr/bin:/bin" }).stdout.resume();
+  desktop
+    .spawn("ibus-daemon", ["--panel=disable", "--emoji-extension=disable"], { PATH: "/usr/bin:/bin" })
+    .stdout.resume();
   const engine = "ibus engine anthy; ibus engine || true";
   await until("IBus", async () => (await desktop.run("sh", ["-c", engine])).trim() === "anthy", 30_000);
   const app = await form("gtk3", { title: "Composing", env: { GTK_IM_MODULE: "ibus" } });

@@ -21,7 +21,7 @@ class Attention:
         self._own: Connection = seat.connection
         self._person_arrived = person_arrived
         self.window: int | None = None
-        self._borrower: int | None = None
+        self.borrower: int | None = None
         self._own.subscribe(self._notice)
 
     def needs_pointer(self, window: int) -> bool:
@@ -42,9 +42,9 @@ class Attention:
 
     def _bring_devices(self, window: int) -> None:
         requests, pair, tree = self._seat.requests, self._seat.pair, self._windows.tree
-        if self._borrower is None:
+        if self.borrower is None:
             # The grabs of the app's menus, and its questions about the pointer, now mean the agent's devices.
-            self._borrower = window
+            self.borrower = window
             requests.set_client_pointer(window, pair.pointer)
         place = tree.lineage(window)[1] if self.needs_pointer(window) else window
         if place not in tree.lineage(requests.focus(pair.keyboard)):
@@ -53,13 +53,13 @@ class Attention:
             self._pointer.enter(window)
 
     def take_devices_back(self) -> None:
-        if self._borrower and self._seat.exists:
+        if self.borrower and self._seat.exists:
             # The window may have closed, and any id of the same client names that client.
-            client = self._windows.tree.client(self._borrower)
+            client = self._windows.tree.client(self.borrower)
             tops = self._windows.tree.children(self._windows.tree.root)
             others = (one for one in (*self._windows.managed(), *tops) if self._windows.tree.client(one) == client)
-            self._seat.requests.set_client_pointer(next(others, self._borrower), PERSONS_POINTER)
-        self._borrower = None
+            self._seat.requests.set_client_pointer(next(others, self.borrower), PERSONS_POINTER)
+        self.borrower = None
 
     def leave(self) -> None:
         self.take_devices_back()

@@ -13,9 +13,10 @@ from Xlib import X
 from ..failure import Failure
 from .connection import Connection
 from .journal import Journal
+from .key_symbols import change_keys
 from .layout import Stroke, read_layout
 from .requests import ask
-from .seat import Seat
+from .seat import PERSONS_KEYBOARD, Seat
 
 _FIRST_KEY, _KEYS = 8, 248
 
@@ -79,33 +80,29 @@ class Keymap:
         lent = dict(zip(self._unused, levels, strict=False))
         self._lent |= lent
         self._journal.note(keys=self._lent)
-        # Apps are told of each change, and read the keymap again only once if the changes arrive together.
-        for connection in (self._seat.connection, self._person):
-            with connection.alone():
-                for keycode, keysyms in lent.items():
-                    connection.display.change_keyboard_mapping(keycode, [keysyms])
+        self._change(lent, bind=True)
         self._known = _Mapping.read(self._person)
 
     def give_back(self) -> None:
         if self._lent:
             unchanged = _Mapping.read(self._person) == self._known
-            for connection in (self._seat.connection, self._person):
-                with connection.alone():
-                    unbind(connection, self._lent)
+            self._change(self._lent, bind=False)
             self._lent = {}
             self._journal.note(keys=None)
             if unchanged:
                 self._known = _Mapping.read(self._person)
 
+    def has_lost(self, keysyms: Sequence[int]) -> bool:
+        """The person's master takes over the keymap of whichever keyboard they turn to."""
+        lent = any(keysym not in self._strokes for keysym in keysyms)
+        return lent and _Mapping.read(self._person) != self._known
+
+    def _change(self, keys: dict[int, list[int]], *, bind: bool) -> None:
+        own = (self._seat.pair.keys, self._seat.pair.keyboard) if self._seat.exists else ()
+        change_keys(self._seat.connection, (*own, PERSONS_KEYBOARD), keys, bind=bind)
+
     async def _persons_source(self) -> bytes:
         return await _xkbcomp("-xkb", self._person.display.get_display_name(), "-")
-
-
-def unbind(connection: Connection, keys: dict[int, list[int]]) -> None:
-    """A key that no longer has our symbols belongs to a layout that the person has chosen since."""
-    for keycode, keysyms in keys.items():
-        if set(keysyms) & set(connection.display.get_keyboard_mapping(keycode, 1)[0]):
-            connection.display.change_keyboard_mapping(keycode, [(X.NoSymbol, X.NoSymbol)])
 
 
 async def _xkbcomp(*arguments: str, source: bytes = b"") -> bytes:

@@ -10,10 +10,10 @@ from ..parts import Data
 from .connection import Connection
 from .holes import Hole, mend
 from .journal import claim
-from .keymap import unbind
+from .key_symbols import change_keys
 from .receipt import all_received
 from .requests import BUTTON_UP
-from .seat import PERSONS_POINTER, Seat
+from .seat import PERSONS_KEYBOARD, PERSONS_POINTER, Seat
 from .windows import X11Windows
 
 # Removing the devices too early would end a busy app, and Chromium hears no keys until they have gone.
@@ -23,7 +23,8 @@ _PATIENCE_S = 30.0
 async def sweep(connection: Connection, windows: X11Windows, changes: Data) -> None:
     seat = Seat()
     visited = changes.get("visited", [])
-    unbind(connection, {int(keycode): keysyms for keycode, keysyms in changes.get("keys", {}).items()})
+    keys = {int(keycode): keysyms for keycode, keysyms in changes.get("keys", {}).items()}
+    change_keys(seat.connection, [PERSONS_KEYBOARD], keys, bind=False)
     has_pair = seat.adopt(changes.get("pair"))
     if "drag" in changes:
         x, y, shared = changes["drag"]

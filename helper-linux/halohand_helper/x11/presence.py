@@ -49,6 +49,7 @@ class Presence:
         self._chores: dict[Chore, asyncio.Task[None]] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._hover_until = 0.0
+        self._resting = False
         # The windows that may have events of the devices in their queues.
         self._visited: set[int] = set()
         self._stop_listening = windows.listen(self._notice_layout)
@@ -60,6 +61,7 @@ class Presence:
         `sent` says that the window will get sent events, and none from the devices.
         """
         async with self._turn:
+            self._resting = False
             try:
                 if self.seat.exists and not self.seat.is_intact():
                     self.seat.forget()
@@ -76,7 +78,7 @@ class Presence:
                 yield
             finally:
                 self._hover_until = asyncio.get_running_loop().time() + _HOVER_S if hovering else 0
-                self._after_lingering(self._step_back)
+                self._after_lingering()
                 self.seat.connection.display.sync()
 
     def visit(self, window: int) -> None:
@@ -123,7 +125,7 @@ class Presence:
         self._attention.take_devices_back()
         self.seat.connection.display.sync()
         received = await all_received(self._connection, self._windows, self._visited, seconds)
-        return received and (self.seat.shared or not self._menus())
+        return received and not self._is_held()
 
     def _remove(self) -> None:
         self.pointer.park()
@@ -134,11 +136,20 @@ class Presence:
         self._journal.note(pair=None, visited=None)
 
     def _may_hold_grab(self, window: int) -> bool:
-        """X does not say who holds a grab, but an open menu does."""
-        tree = self._windows.tree
+        """X does not say who holds a grab, but an open menu does, and so does being the only app to know of us."""
+        client = self._windows.tree.client
         popups = self._windows.unmanaged()
-        others = [popup for popup in popups if tree.client(popup) != tree.client(window)]
-        return len(others) < len(popups) and not any(self._windows.hints.is_type(popup, *_MENUS) for popup in others)
+        if any(client(popup) != client(window) and self._windows.hints.is_type(popup, *_MENUS) for popup in popups):
+            return False
+        only_app = not self.seat.shared and set(map(client, self._visited)) == {client(window)}
+        return only_app or client(window) in map(client, popups)
+
+    def _is_held(self) -> bool:
+        """Whether an app that we visited may have grabbed the devices. Qt's menus grab them unvisited, and survive."""
+        client = self._windows.tree.client
+        strangers = set(map(client, self._windows.unmanaged())) - set(map(client, self._visited))
+        own = self.seat.exists and not self.seat.shared
+        return own and (self.seat.is_keyboard_grabbed() or (self.seat.is_grabbed() and not strangers))
 
     async def _escape_grab(self, sent: bool) -> None:
         """Qt's menus grab every pointer, ours too, but not one that is made later."""
@@ -161,9 +172,12 @@ class Presence:
         """A menu that holds the agent's devices would not hear the person click elsewhere."""
         escape = self.keymap.stroke(XK.XK_Escape)
         for _ in range(_DEEPEST_MENU):
-            if not (escape and (menus := self._menus()) and not self.seat.shared and self.seat.is_keyboard_grabbed()):
+            if not (escape and (menus := self._menus()) and not self.seat.shared):
                 return
-            self.keyboard.press(escape, menus[-1])
+            if self.seat.is_keyboard_grabbed():
+                self.keyboard.press(escape, menus[-1])
+            else:
+                self.keyboard.send(escape, menus[-1], self.seat.connection.time())
             self.seat.connection.display.sync()
             if not await self._connection.until(partial(self._has_closed, menus), _CHORE_S):
                 return
@@ -181,12 +195,17 @@ class Presence:
         self._attention.leave()
 
     async def _rest(self) -> None:
+        self._resting = True
         window = self._attention.window
         if window and not self.seat.exists and self._windows.hints.shown(window):
             # GTK believes only a keyboard that it has lost the focus.
             self._create()
             self.visit(window)
             self._attention.attend(window)
+        if not await self._has_caught_up():
+            self.pointer.park()
+            self._after_lingering()
+            return
         await self._close_menus()
         await self._leave()
         if await self._is_unused(_CHORE_S):
@@ -195,10 +214,18 @@ class Presence:
             if self._timer:
                 self._timer.cancel()
         else:
-            self._after_lingering(self._rest)
+            self._after_lingering()
+
+    async def _has_caught_up(self) -> bool:
+        """An app that opens a menu after it has given our devices back takes the person's."""
+        borrower = self._attention.borrower
+        return borrower is None or await all_received(self._connection, self._windows, [borrower], _CHORE_S)
 
     async def _step_back(self) -> None:
-        if not self._menus():
+        if self._resting:
+            await self._rest()
+            return
+        if await self._has_caught_up() and not self._menus():
             self._attention.take_devices_back()
             if asyncio.get_running_loop().time() > self._hover_until:
                 self.pointer.park()
@@ -206,7 +233,7 @@ class Presence:
                 if self._relay.used and await self._is_unused(_CHORE_S):
                     self._remove()
         if self.seat.exists:
-            self._after_lingering(self._step_back)
+            self._after_lingering()
 
     def _notice_layout(self) -> None:
         if self.seat.exists:
@@ -216,10 +243,10 @@ class Presence:
         if self.pointer.strayed() and not self._menus():
             self.pointer.park()
 
-    def _after_lingering(self, chore: Chore) -> None:
+    def _after_lingering(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_LINGER_S, self._soon, chore)
+        self._timer = asyncio.get_running_loop().call_later(_LINGER_S, self._soon, self._step_back)
 
     def _soon(self, chore: Chore) -> None:
         """Runs it once the devices are not in use."""

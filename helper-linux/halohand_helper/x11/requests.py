@@ -42,6 +42,10 @@ def ask(connection: Connection, major: int, minor: int, body: bytes = b"", *, wa
     return _Asked(connection.display.display, not wait, major=major, minor=minor, body=body)
 
 
+def tell(connection: Connection, major: int, minor: int, body: bytes) -> None:
+    _Packed(connection, major, minor, body)
+
+
 def use_xkb(connection: Connection) -> int:
     """Gives the extension's opcode."""
     opcode: int = connection.display.query_extension("XKEYBOARD").major_opcode
@@ -51,7 +55,7 @@ def use_xkb(connection: Connection) -> int:
 
 def send_event(connection: Connection, window: int, event: bytes, mask: int = 0) -> None:
     """Without a mask it goes to the client that made the window, and to no window manager."""
-    _Packed(connection, 25, 0, struct.pack("=II", window, mask) + event.ljust(32, b"\0"))
+    tell(connection, 25, 0, struct.pack("=II", window, mask) + event.ljust(32, b"\0"))
 
 
 def input_event(kind: int, detail: int, time: int, root: int, window: int, at: tuple[int, ...], state: int) -> bytes:
@@ -120,7 +124,7 @@ class DeviceRequests:
         self._input(52, struct.pack("=IH", X.CurrentTime, device))
 
     def fake(self, slave: int, kind: int, detail: int) -> None:
-        _Packed(self._connection, self._xtest, 2, struct.pack("=BB29xB", self._first_event + kind, detail, slave))
+        tell(self._connection, self._xtest, 2, struct.pack("=BB29xB", self._first_event + kind, detail, slave))
 
     def fake_past_grabs(self, master: int, slave: int, kind: int, detail: int, window: int) -> None:
         """A replayed press skips the passive grabs on the window and its ancestors: shortcuts, and click to focus."""
@@ -133,7 +137,7 @@ class DeviceRequests:
     def fake_motion(self, slave: int, x: int, y: int) -> None:
         motion = struct.pack("=B30xB", self._first_event + _MOTION, slave | _MORE_EVENTS)
         valuators = struct.pack("=BB4xBBii16x", self._first_event, slave, 2, 0, x, y)
-        _Packed(self._connection, self._xtest, 2, motion + valuators)
+        tell(self._connection, self._xtest, 2, motion + valuators)
 
     def locks(self, keyboard: int) -> Locks:
         return Locks(
@@ -142,7 +146,7 @@ class DeviceRequests:
 
     def lock(self, keyboard: int, modifiers: int, group: int) -> None:
         body = struct.pack("=HBB?BBBx?h", keyboard, 0xFF, modifiers, True, group, 0xFF, 0, True, 0)
-        _Packed(self._connection, self._xkb, 5, body)
+        tell(self._connection, self._xkb, 5, body)
 
     @contextmanager
     def _passive_grab(self, device: int, window: int, kind: int, detail: int, modifiers: int) -> Iterator[Any]:
@@ -158,4 +162,4 @@ class DeviceRequests:
         self._input(53, struct.pack("=IHBxII", X.CurrentTime, device, mode, 0, 0))
 
     def _input(self, minor: int, body: bytes) -> None:
-        _Packed(self._connection, self._xinput, minor, body)
+        tell(self._connection, self._xinput, minor, body)

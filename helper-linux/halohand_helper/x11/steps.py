@@ -99,9 +99,9 @@ class Steps:
     def _sending(self) -> None:
         if self._needs_focus and self._windows.focused_window() != self._window:
             raise Failure("window_not_focused", "another window took the focus")
-        if not self._windows.hints.shown(self._window) and self._windows.find(self._window):
-            raise Failure("window_not_focused", "the window is no longer on the screen")
         self._action.sending()
+        if not self._action.window.shown:
+            raise Failure("window_not_focused", "the window is no longer on the screen")
 
     async def _taken(self) -> None:
         await require_received(self._connection, self._windows, self._window)
@@ -150,6 +150,7 @@ class Steps:
             self._needs_focus = True
         done = 0
         while done < len(keysyms):
+            first = done
             async with self._presence.at(self._window, sent=self._sent_keys):
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
@@ -164,6 +165,7 @@ class Steps:
                         keyboard.send(stroke, self._window, time)
                     else:
                         keyboard.press(stroke, self._window)
+                    self._presence.seat.connection.display.flush()
                     done += 1
                     self._typed += not modifiers
                     # Enter can close the window, and the gates must see that before the next key.
@@ -172,6 +174,8 @@ class Steps:
                 if not self._sent_keys and keysym != XK.XK_Return and self._presence.lost_keys(self._window):
                     raise Failure("window_not_focused", "another window came in front, and keys may have been lost")
             await self._taken()
+            if keymap.has_lost(keysyms[first:done]):
+                raise Failure("user_active", "the keyboard's layout changed, and characters may have been lost")
 
     async def _paste(self, text: str, key: str, modifiers: Sequence[str]) -> None:
         clipboard = self._clipboard()

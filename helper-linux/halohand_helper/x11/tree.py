@@ -174,6 +174,7 @@ class Tree:
 
     def _forget(self, window: int) -> bool:
         self._facts.pop(window, None)
+        self.revision += 1
         return True
 
     def _outdate(self, event: Event) -> None:

@@ -30,6 +30,7 @@ class X11Windows:
         self.tree = Tree(connection)
         self.hints = Hints(self.tree)
         self.owners = Owners(self.tree)
+        self._found: tuple[object, Window | None] = (None, None)
 
     def accessibility_bus(self) -> str | None:
         self._connection.catch_up()
@@ -71,6 +72,13 @@ class X11Windows:
 
     def find(self, window: int) -> Window | None:
         self._connection.catch_up()
+        # The gates ask before every keystroke. A process cannot end without its windows going too.
+        key = (window, self.tree.revision)
+        if self._found[0] != key:
+            self._found = (key, self._describe(window))
+        return self._found[1]
+
+    def _describe(self, window: int) -> Window | None:
         managed = self.managed()
         if window not in managed:
             return None
