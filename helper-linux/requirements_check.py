@@ -15,12 +15,13 @@ def is_met(entry: dict[str, Any]) -> bool:
         return any(Path(file).exists() for file in entry["files"])
     try:
         if "module" in entry:
-            importlib.import_module(entry["module"])
-        elif "typelib" in entry:
+            # An empty folder that a removed package left behind imports too.
+            return importlib.import_module(entry["module"]).__file__ is not None
+        if "typelib" in entry:
             importlib.import_module("gi").require_version(*entry["typelib"].rsplit("-", 1))
         else:
             ctypes.CDLL(entry["library"])
-    except (ImportError, ValueError, OSError):
+    except (AttributeError, ImportError, ValueError, OSError):
         return False
     return True
 

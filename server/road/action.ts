@@ -1,6 +1,7 @@
 // The road of one action: gates → control and fence → fresh target → act → settle → verify.
 import { Failure, hasCode, tolerate } from "../errors.ts";
 import { blockerOf, frontWindow } from "../policy/apps.ts";
+import { has } from "../view/outline.ts";
 import { quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import { approveAction, asksEachAction } from "./consent.ts";
@@ -48,7 +49,7 @@ export interface Action {
 
 export async function act(call: Call, action: Action): Promise<Acted> {
   call.foreground ||= action.foreground;
-  const { place, target, destination } = await clear(call, action);
+  const { place, target, destination } = await clearWhenReady(call, action);
   const { sight } = target;
   if (!sight.hasView) await sight.tree().catch(tolerate(action.wholeWindow ? "action_timeout" : "accessibility_error"));
   for (const each of [place, destination?.sight.place]) {
@@ -80,9 +81,26 @@ interface Cleared {
   destination: Target | undefined;
 }
 
+const readyMs = 500;
+
+/** A control is often enabled, and in a batch a dialog is often shown, a moment after the action that causes it. */
+async function clearWhenReady(call: Call, action: Action): Promise<Cleared> {
+  const expected = call.actedIn.size > 0 && action.where.element === undefined;
+  const approved = new Set<string>();
+  for (let deadline: number | undefined; ;) {
+    const cleared = await clear(call, action, approved).catch((thrown: unknown) => {
+      if (!expected || !hasCode(thrown, "element_not_found") || performance.now() > (deadline ?? Infinity))
+        throw thrown;
+    });
+    deadline ??= performance.now() + readyMs;
+    const { element } = cleared?.target ?? {};
+    if (cleared && (!element || !has(element, "disabled") || performance.now() > deadline)) return cleared;
+    await call.request("change", { pid: cleared?.place.window.pid, waitMs: 50 });
+  }
+}
+
 /** Passes the gates, and passes them all again after any wait. */
-async function clear(call: Call, action: Action): Promise<Cleared> {
-  let approved = "";
+async function clear(call: Call, action: Action, approved: Set<string>): Promise<Cleared> {
   for (;;) {
     const asking = call.agent.grants.apps.length;
     const place = await admit(call, action.where);
@@ -99,14 +117,14 @@ async function clear(call: Call, action: Action): Promise<Cleared> {
     };
     const asked = [place, other].find((each) => each && asksEachAction(call, each.app));
     const proposed = asked && (await aim());
-    if (asked && proposed && proposed.key !== approved) {
+    if (asked && proposed && !approved.has(proposed.key)) {
       await approveAction(call, asked.app, proposed.words);
-      approved = proposed.key;
+      approved.add(proposed.key);
       continue;
     }
     if (!(await enter(call, action, place, other))) continue;
     const cleared = await aim();
-    if (!asked || cleared.key === approved) return cleared;
+    if (!asked || approved.has(cleared.key)) return cleared;
   }
 }
 

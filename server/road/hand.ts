@@ -21,6 +21,8 @@ export type Route = "accessibility" | "input" | "clipboard";
 const settling = {
   /** After the action itself. */
   fully: { firstMs: 60, quietMs: 8, maxMs: 1500 },
+  /** GTK shows a dialog's default button pressed for 250 ms before it acts, and is idle and silent meanwhile. */
+  patiently: { firstMs: 350, quietMs: 8, maxMs: 1500 },
   /** After a step that only prepares it, or whose effect is read back anyway. */
   briefly: { firstMs: 0, quietMs: 0, maxMs: 300 },
 };
@@ -68,7 +70,7 @@ export class Hand {
       foreground: this.foreground,
       clipboard,
       point: pointOf(steps, on),
-      settle: settling[clipboard ? "fully" : settle],
+      settle: settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle],
     }));
     if (preparing) {
       await sending.catch((thrown: unknown) => {
@@ -91,6 +93,12 @@ export class Hand {
     }
     this.focus = { element };
     return element;
+  }
+
+  private answersDialog(steps: Primitive[], on: Element | undefined): boolean {
+    const last = steps.at(-1);
+    const answers = last?.do === "key" ? last.key === "Enter" : last?.do === "action" && on?.role === "button";
+    return answers && this.sight.window.kind === "dialog";
   }
 
   /** Refuses what must not be sent, and says whether the rest uses the clipboard. */

@@ -25,7 +25,7 @@ export async function lookUp(sight: Sight, query: Query): Promise<Node[]> {
 
   const { roots } = await sight.tree({ reach: "reachable" });
   const found = matches(roots, query);
-  if (query.name !== undefined && fitsRole("cell", query.role) && !isExact(found)) {
+  if (query.name !== undefined && !isExact(found)) {
     const wanted = plainLabel(query.name);
     const cells = await cellsAway(sight, roots, (text) => {
       const label = plainLabel(text);
@@ -81,11 +81,12 @@ export async function cellsAway(
     best.map(async ({ table, row, column, texts }): Promise<Node> => {
       const cell = await sight.cell(table.element, row, column);
       if (table.element.table?.sheet) return nodeOf(cell);
-      const others = texts
-        .filter((_, index) => index !== column)
-        .join("\t")
-        .trim();
-      return { ...nodeOf(cell), name: texts[column] ?? "", value: cell.value ?? (others || undefined), anchor: cell };
+      // What a model wants of a cell is often the link or button in it.
+      const inside = (await sight.tree({ root: cell.handle, reach: "reachable" })).roots[0]?.children ?? [];
+      const others = texts.filter((_, index) => index !== column);
+      const value = others.join("\t").trim() || undefined;
+      const children = inside.map((node) => ({ ...node, anchor: cell }));
+      return { element: cell, name: texts[column] ?? "", value, children, anchor: cell };
     }),
   );
   return { nodes, count: hits.length, truncated: budget <= 0 };

@@ -53,7 +53,7 @@ async function search(
     if (passages || holds(node.name, node.value)) hits.push({ node, passages });
   }
   const label = query.name === undefined ? undefined : plainLabel(query.name);
-  const searchesCells = reach === "reachable" && (label ?? text) !== undefined && fitsRole("cell", query.role);
+  const searchesCells = reach === "reachable" && (label ?? text) !== undefined;
   const cells = searchesCells
     ? await cellsAway(sight, roots, (cell) =>
         holds(cell) && plainLabel(cell).includes(label ?? "")
@@ -61,14 +61,22 @@ async function search(
           : undefined,
       )
     : { nodes: [], count: 0, truncated: false };
-  const lines = [...hits, ...cells.nodes.map((node) => ({ node, passages: undefined }))]
+  const away = cells.nodes.flatMap((cell) => {
+    const controls = matches(cell.children, query).filter(({ node }) => holds(node.name, node.value));
+    return controls.length > 0 || !fitsRole("cell", query.role) ? controls : [{ node: cell }];
+  });
+  const lines = [...hits, ...away.map(({ node }) => ({ node, passages: undefined }))]
     .slice(0, mostShown)
     .map(({ node, passages }) =>
       passages
         ? `${sight.line({ ...node, value: undefined, element: { ...node.element, excerpt: undefined } })} ${passages}`
         : sight.line(node),
     );
-  return { lines, count: hits.length + cells.count, truncated: truncated || cells.truncated };
+  return {
+    lines,
+    count: hits.length + away.length + cells.count - cells.nodes.length,
+    truncated: truncated || cells.truncated,
+  };
 }
 
 /** Its line holds only a part of its text. */

@@ -16,14 +16,14 @@ const shownStates: State[] = ["checked", "mixed", "pressed", "selected", "expand
 
 const span = (start: number, end: number): string => `${String(start)}-${String(end)}`;
 
-export function describe({ element, name, value }: Node): string {
+export function describe({ element, name, value, obvious }: Node): string {
   const { role, excerpt, caret, selection, table, partial, states } = element;
   const parts: string[] = [role];
   if (name) parts.push(quote(name));
   const secret = has(element, "password");
   if (secret) parts.push("= [redacted]");
   else if (value) parts.push(`= ${quote(value)}`);
-  if (states) parts.push(...shownStates.filter((state) => states.includes(state)));
+  if (states) parts.push(...shownStates.filter((state) => state !== obvious && states.includes(state)));
   if (role === "textbox" && !secret && !has(element, "editable") && !has(element, "disabled")) parts.push("readonly");
   if (!secret) {
     if (selection) parts.push(`selection=${span(selection.start, selection.end)}`);

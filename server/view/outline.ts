@@ -10,6 +10,8 @@ export interface Node {
   children: Node[];
   /** In a row, the element whose text tells which row it is. Apps reuse a row's widgets for other content. */
   anchor?: Element;
+  /** A state that goes without saying in this place. */
+  obvious?: State;
 }
 
 const roleSet = (...roles: Role[]): ReadonlySet<Role> => new Set(roles);
@@ -78,6 +80,11 @@ export function outline(elements: Element[]): Node[] {
   const nodes = elements.map(nodeOf);
   const roots: Node[] = [];
   for (const node of nodes) (nodes[node.element.parent ?? -1]?.children ?? roots).push(node);
+  for (const node of nodes) {
+    const parent = nodes[node.element.parent ?? -1];
+    if (parent && wrappers.has(node.element.role) && node.name === roots[0]?.name) node.name = "";
+    if (parent?.element.role === "menubar") node.obvious = "collapsed";
+  }
   anchorRows(nodes);
   // Backwards, so that children are folded before their parents, however deep the tree.
   for (const node of nodes.toReversed()) foldChildren(node);
@@ -130,13 +137,16 @@ const isPlainCell = ({ element, value, children }: Node): boolean =>
   children.length === 0 &&
   (element.states ?? []).every((state) => ["selected", "focused", "offscreen", "hidden", "disabled"].includes(state));
 
+const isUnnamedControl = ({ element, name, children }: Node): boolean =>
+  name === "" && children.length === 0 && !wrappers.has(element.role);
+
 function foldChildren(node: Node): void {
   const kept = node.children.flatMap(standIns);
   node.children = kept.filter(
     (child, index) => !isLabel(child) || !repeats(child, node, kept[index - 1], kept[index + 1]),
   );
   const { role } = node.element;
-  if (role === "row" && node.children.every((child) => child.element.role === "cell")) {
+  if (role === "row" && node.children.some(isPlainCell)) {
     foldCells(node);
   } else if (!node.name && namedByContent.has(role) && node.children.length > 0 && node.children.every(isLabel)) {
     node.name = node.children.map(({ name }) => name).join(" ");
@@ -163,12 +173,17 @@ function standIns(node: Node): Node[] {
   const { element, name, value, children } = node;
   if (decoration.has(element.role)) return [];
   const silent = !name.trim() && value === undefined && !element.table && !has(element, "password");
-  if (!silent) return [node];
+  const [only, second] = children;
+  if (!silent) {
+    // A frame around one unnamed control is that control's label.
+    const frames = wrappers.has(element.role) && !element.partial && only && !second && isUnnamedControl(only);
+    return frames ? [{ ...only, name }] : [node];
+  }
   if (labels.has(element.role)) return has(element, "focused") && has(element, "editable") ? [node] : children;
   if (element.role === "row" && children.every(({ element: cell }) => isSheetCell(cell))) return children;
+  if (element.role === "cell" && children.length > 0) return children;
   if (!wrappers.has(element.role)) return [node];
   // A scrolled pane has to be there to be scrolled, unless its one child can stand for it.
-  const [only, second] = children;
   if (!element.partial) return children;
   return only && !second && (only.element.partial || only.element.excerpt) ? children : [node];
 }

@@ -50,7 +50,7 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(state).toContain(String.raw`\n[1] button \"OK\""`);
     for (const line of state.split("\n")) expect(line).toMatch(/^( {2})*\[\d+\] [a-z]+( |$)/);
     const value = JSON.parse(/"Notes" = ("[^"]*")/.exec(state)[1]);
-    expect(value).toMatch(/^[👍\u{1f3fd}]{100,700}…?$/u);
+    expect(value).toMatch(/^(👍|\u{1f3fd}){100,700}…?$/u);
     await form.set("Notes", "");
   });
 

@@ -46,7 +46,9 @@ async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> N
 async def _scroll_towards(scene: Scene, action: Action, target: Target) -> bool:
     place = target.place
     for around in place.ancestors():
-        if not around.box or (around.node.role != "scrollarea" and scene.toolkit is not Toolkit.QT):
+        # Qt has no such role, and an app may give the pane around its table another.
+        holds_grid = target.grid is not None and around is target.grid.place.parent
+        if not around.box or not (around.node.role == "scrollarea" or scene.toolkit is Toolkit.QT or holds_grid):
             continue
         if not (bars := await _scroll_bars(scene, around)):
             continue

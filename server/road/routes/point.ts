@@ -28,8 +28,10 @@ export async function reveal(hand: Hand, element: Detail, preparing: boolean): P
       next: "Open that first, or use select_menu.",
     });
   }
-  if (!element.abilities.includes("reveal")) return wheelTo(hand, element, preparing);
-  await hand.send([{ do: "reveal", handle: element.handle }], { on: element, preparing });
+  const revealing = element.abilities.includes("reveal")
+    ? hand.send([{ do: "reveal", handle: element.handle }], { on: element, preparing })
+    : undefined;
+  if (!(await revealing?.then(() => true, tolerate("action_not_supported")))) return wheelTo(hand, element, preparing);
   let now = element;
   await eventually(sight, 500, async () => (now = await sight.inspect(element.handle)).bounds !== undefined);
   return now.bounds ? still(hand, now) : wheelTo(hand, now, preparing);

@@ -1,7 +1,7 @@
 // Entering a block of cells in a sheet.
 import { Failure } from "../../errors.ts";
 import type { Primitive } from "../../helper/primitives.ts";
-import type { Detail } from "../../helper/shapes.ts";
+import type { Detail, Element } from "../../helper/shapes.ts";
 import { limits } from "../../limits.ts";
 import { addressOf } from "../../view/outline.ts";
 import { counted, quote } from "../../view/text.ts";
@@ -9,6 +9,8 @@ import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { tablesIn } from "../tables.ts";
 import { eventually, readBackMs } from "../verify.ts";
+import { presses, shortcut } from "./caret.ts";
+import { focus } from "./focus.ts";
 
 export async function fillCells(hand: Hand, corner: Detail, value: string): Promise<Effect> {
   const { sight } = hand;
@@ -32,13 +34,7 @@ export async function fillCells(hand: Hand, corner: Detail, value: string): Prom
   }
 
   const entries = grid.flatMap((texts, down) => texts.map((text, across) => ({ text, down, across })));
-  const steps = await Promise.all(
-    entries.map(async ({ text, down, across }): Promise<Primitive> => {
-      const { handle } = await sight.cell(sheet, row + down, column + across);
-      return { do: "setText", handle, text };
-    }),
-  );
-  await hand.send(steps, { on: corner });
+  await enter(hand, sheet, corner, grid);
 
   let wrong: string[] = [];
   await eventually(sight, readBackMs, async () => {
@@ -55,6 +51,34 @@ export async function fillCells(hand: Hand, corner: Detail, value: string): Prom
   throw new Failure("expectation_not_met", `The sheet shows something else in ${counted(wrong.length, "cell")}`, {
     lines: wrong.slice(0, 20),
   });
+}
+
+/** What starts with a quote would lose it. */
+const asField = (text: string): string => (text.startsWith('"') ? `"${text.replaceAll('"', '""')}"` : text);
+
+/**
+ * Pastes row by row. Typed text would be completed and corrected by the app, and more than one line at a time brings
+ * up Calc's import dialog.
+ */
+async function enter(hand: Hand, sheet: Element, corner: Detail, grid: string[][]): Promise<void> {
+  const { row, column } = corner.cell ?? { row: 0, column: 0 };
+  // With the focus elsewhere, such as in a cell that is being edited, the rows would all land there.
+  await focus(hand, await hand.sight.inspect(sheet.handle));
+  const rows = await Promise.all(
+    grid.map(async (texts, down): Promise<Primitive[]> => {
+      const at = async (across: number): Promise<Primitive> => {
+        const { handle } = await hand.sight.cell(sheet, row + down, column + across);
+        return { do: "select", handle };
+      };
+      // A paste empties the cells between its texts, but not those after the last.
+      const filled = texts.findLastIndex(Boolean) + 1;
+      const text = texts.slice(0, filled).map(asField).join("\t");
+      const steps: Primitive[] = filled > 0 ? [await at(0), { ...shortcut("v"), do: "paste", text }] : [];
+      for (let across = filled; across < texts.length; across++) steps.push(await at(across), ...presses("Delete", 1));
+      return steps;
+    }),
+  );
+  await hand.send(rows.flat(), { on: corner });
 }
 
 /** A formula shows its result, and a number may show with other zeros. */
