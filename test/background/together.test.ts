@@ -82,6 +82,8 @@ describe("under mutter, where the agent has no devices of its own", async () => 
     await app.holds("Name", name);
     expect(await person.focus()).toBe(theirs.window);
     expect(await hasOwnDevices()).toBe(false);
+    const wheel = { do: "wheel", at: await app.middle("Rows"), dx: 0, dy: 200 } as const;
+    await fails(app.inside.act([wheel], { foreground: true }), "unsupported_capability", "none");
   });
 
   test("GTK 4 needs the foreground, and the pointer and Caps Lock are put back", async () => {

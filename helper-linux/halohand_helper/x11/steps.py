@@ -229,6 +229,8 @@ class Steps:
                         pointer.click(button)
 
     async def _wheel(self, point: Data, dx: int, dy: int) -> None:
+        if self._shared and self._toolkit.needs_wheel_device:
+            raise Failure("unsupported_capability", "on this desktop, this app can be scrolled only by keys", "none")
         await self._require_pointer(point)
         for first, pixels in ((_WHEEL_UP, dy), (_WHEEL_LEFT, dx)):
             notches = min(max(1, round(abs(pixels) / _NOTCH_PIXELS)), _MOST_NOTCHES) if pixels else 0

@@ -17,6 +17,8 @@ class Toolkit(NamedTuple):
     # It does not believe that it has the focus if a sent event says so, or if the keyboard is on its frame.
     doubts_sent_focus: bool = False
     doubts_frame_focus: bool = False
+    # It takes the wheel only from a real mouse or from one of the agent's own.
+    needs_wheel_device: bool = False
     # It fetches the clipboard's text whenever that changes.
     prefetches: bool = False
     # It hears only the newest keyboard, so it ignores the person's while the agent's exists.
@@ -28,8 +30,8 @@ class Toolkit(NamedTuple):
 
 
 # Qt reads the modifiers of a real key from the person's keyboard, and those of a sent key from the event.
-_QT = Toolkit(takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True)
-_CHROMIUM = _QT._replace(newest_keyboard_only=True, narrow_keys=True, prefetches=True)
+_QT = Toolkit(takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True, needs_wheel_device=True)
+_CHROMIUM = _QT._replace(needs_wheel_device=False, newest_keyboard_only=True, narrow_keys=True, prefetches=True)
 
 # Chromium also loads Qt or GTK for its theme, and Qt loads GTK.
 _BY_FILE = (
