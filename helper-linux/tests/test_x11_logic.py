@@ -66,6 +66,12 @@ def test_chromium_is_known_whatever_toolkits_it_has_loaded():
     assert not toolkit.recognise(["libXt.so.6"]).pastes
 
 
+def test_the_wheel_never_scrolls_further_than_asked_but_for_its_first_notch():
+    chromium, gtk = toolkit.recognise(["chrome_100_percent.pak"]), toolkit.recognise(["libgtk-3.so.0"])
+    assert [chromium.notches(pixels, 1000) for pixels in (0, 5, -359, 360)] == [0, 1, 2, 3]
+    assert gtk.notches(450, 1000) == 4
+
+
 @pytest.mark.parametrize("name", ["Mutter", "GNOME Shell", "Mutter (Muffin)", "Mutter(Gala)"])
 def test_mutters_relatives_get_no_second_pointer(name):
     assert window_manager.recognise(name).crashes_on_removal

@@ -24,7 +24,6 @@ from .windows import X11Windows
 
 _BUTTONS = {"left": X.Button1, "middle": X.Button2, "right": X.Button3}
 _WHEEL_UP, _WHEEL_LEFT = 4, 6
-_NOTCH_PIXELS = 60
 _MOST_NOTCHES = 1000
 _EDGE_PIXELS = 64
 # No more strokes than this wait in the app's queue, where a stop could not reach them.
@@ -232,8 +231,9 @@ class Steps:
         if self._shared and self._toolkit.needs_wheel_device:
             raise Failure("unsupported_capability", "on this desktop, this app can be scrolled only by keys", "none")
         await self._require_pointer(point)
-        for first, pixels in ((_WHEEL_UP, dy), (_WHEEL_LEFT, dx)):
-            notches = min(max(1, round(abs(pixels) / _NOTCH_PIXELS)), _MOST_NOTCHES) if pixels else 0
+        _, _, width, height = self._action.window.bounds
+        for first, pixels, length in ((_WHEEL_UP, dy, height), (_WHEEL_LEFT, dx, width)):
+            notches = min(self._toolkit.notches(pixels, length), _MOST_NOTCHES)
             for done in range(0, notches, _BURST):
                 async with self._presence.at(self._window):
                     self._aim(_on_screen(self._action.window, point))

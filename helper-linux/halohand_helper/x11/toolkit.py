@@ -27,19 +27,32 @@ class Toolkit(NamedTuple):
     narrow_keys: bool = False
     # Ctrl+V pastes, and Shift+Insert takes the clipboard rather than the primary selection.
     pastes: bool = True
+    # The most that a notch of the wheel scrolls. GTK's depends on the size of what is scrolled.
+    notch_pixels: int | None = None
+
+    def notches(self, pixels: int, window_length: int) -> int:
+        """Rounded down, so that scrolling by a page skips nothing."""
+        notch = self.notch_pixels or window_length ** (2 / 3)
+        return max(1, int(abs(pixels) / notch)) if pixels else 0
 
 
 # Qt reads the modifiers of a real key from the person's keyboard, and those of a sent key from the event.
-_QT = Toolkit(takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True, needs_wheel_device=True)
-_CHROMIUM = _QT._replace(needs_wheel_device=False, newest_keyboard_only=True, narrow_keys=True, prefetches=True)
+_QT = Toolkit(
+    takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True, needs_wheel_device=True, notch_pixels=90
+)
+_CHROMIUM = _QT._replace(
+    needs_wheel_device=False, notch_pixels=120, newest_keyboard_only=True, narrow_keys=True, prefetches=True
+)
+_GTK_3 = Toolkit(takes_sent_keys=True, doubts_sent_focus=True)
 
 # Chromium also loads Qt or GTK for its theme, and Qt loads GTK.
 _BY_FILE = (
     ("chrome_100_percent.pak", _CHROMIUM),
     ("libQt5XcbQpa.", _QT),
     ("libQt6XcbQpa.", _QT),
+    ("libxul.", _GTK_3._replace(notch_pixels=120)),
     ("libgtk-4.", Toolkit(doubts_sent_focus=True, doubts_frame_focus=True)),
-    ("libgtk-3.", Toolkit(takes_sent_keys=True, doubts_sent_focus=True)),
+    ("libgtk-3.", _GTK_3),
     ("libgtk-x11-2.", Toolkit(takes_sent_keys=True)),
 )
 
