@@ -11,6 +11,7 @@ import { launchLine } from "../setup/launch-line.ts";
 import { prepareMachine } from "../setup/machine.ts";
 import { attempt } from "../setup/readiness.ts";
 import { register, registrationOf, shortPath, unregister } from "../setup/registration.ts";
+import { stopKey } from "./help.ts";
 
 export interface SetupOptions {
   yes?: boolean;
@@ -18,7 +19,6 @@ export interface SetupOptions {
   remove?: boolean;
 }
 
-const stopKey = process.platform === "darwin" ? "⌃⌥⌘." : "Ctrl+Alt+Shift+.";
 const risks = [
   "An agent will read, click and type in the apps that you allow.",
   "Their text and screenshots go to the model's provider.",
@@ -81,9 +81,9 @@ async function install(given: Client[], assignments: Change[], yes: boolean): Pr
   const question = clients.length > 0 ? `Turn halohand on for ${namesOf(clients)}?` : "Change the settings?";
   if (!yes && !(await confirm(question, true))) throw new Declined();
   const unasked = newlyUnasked(before, planFor(before).settings);
-  if (unasked.length > 0) {
+  if (unasked.length > 0 || JSON.stringify(assignments).includes('"allow-all"')) {
     log.warn(
-      `With "allow-all", ${unasked.join(", ")} can read and act in any app that\nis not blocked, and no card asks you first.`,
+      `With "allow-all", ${unasked.join(", ") || "an agent"} can read and act in any app that\nis not blocked, and no card asks you first.`,
     );
     if (!yes && !(await confirm("Allow every app without asking?", false))) throw new Declined();
   }

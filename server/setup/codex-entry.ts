@@ -105,7 +105,7 @@ export function codexEntry(path: string, line: LaunchLine): Entry {
     path,
     add: sparing((text) => {
       const { halohand, notify } = valuesOf(text);
-      const env = { ...halohand?.env, ...line.env };
+      const env = Object.entries({ ...halohand?.env, ...line.env }).filter(([, value]) => value !== undefined);
       const wanted = {
         // Codex would start a turn without the tools, and hide them behind its code mode.
         required: true,
@@ -113,7 +113,7 @@ export function codexEntry(path: string, line: LaunchLine): Entry {
         ...halohand,
         command: line.command,
         args: line.args,
-        ...(Object.keys(env).length > 0 && { env }),
+        ...((env.length > 0 || halohand?.env) && { env: Object.fromEntries(env) }),
         env_vars: [...new Set([...(halohand?.env_vars ?? []), ...passed, "HALOHAND_SETTINGS"])],
       };
       const isSettled = hasOtherNotify(text) || isDeepStrictEqual(notify, hookWords(line));

@@ -20,10 +20,14 @@ export async function during<Value>(message: string, work: () => Promise<Value>)
   // In a log, each frame would be a line.
   if (!hasTerminal()) return work();
   const spinner = prompts.spinner({ indicator: "timer", withGuide: false });
+  // The spinner answers Ctrl+C by exiting as if all were well.
+  const interrupted = (): void => void (process.exitCode = 130);
+  process.once("exit", interrupted);
   spinner.start(message);
   try {
     return await work();
   } finally {
+    process.off("exit", interrupted);
     spinner.clear();
   }
 }

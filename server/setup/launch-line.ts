@@ -2,13 +2,14 @@
 // and nothing stands between the client and Node, since the end-of-turn hook knows a server by its parent.
 import { existsSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { packageFolder, settingsPath } from "../files.ts";
+import { packageFolder, settingsPath, type Environment } from "../files.ts";
 import { folderVariables } from "../helper/linux-desktop.ts";
 
 export interface LaunchLine {
   command: string;
   args: string[];
-  env: Record<string, string>;
+  /** `undefined` takes out what an earlier setup has left. */
+  env: Environment;
 }
 
 /** Links that outlive an upgrade of Node, unlike the folder that they lead to. */
@@ -17,10 +18,8 @@ const steadyLinks = ["/opt/homebrew/bin/node", "/usr/local/bin/node", "/home/lin
 export function launchLine(): LaunchLine {
   const node = steadyLinks.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
   // A client may strip these or never have had them, and its server must still read the file that setup wrote.
-  const env: LaunchLine["env"] = process.env.HALOHAND_SETTINGS ? { HALOHAND_SETTINGS: settingsPath } : {};
-  for (const name of process.platform === "linux" ? folderVariables : []) {
-    if (process.env[name]) env[name] = process.env[name];
-  }
+  const env: Environment = { HALOHAND_SETTINGS: process.env.HALOHAND_SETTINGS ? settingsPath : undefined };
+  for (const name of process.platform === "linux" ? folderVariables : []) env[name] = process.env[name] || undefined;
   return { command: node ?? process.execPath, args: [join(packageFolder, "dist", "halohand.js")], env };
 }
 

@@ -45,7 +45,7 @@ const everything = () =>
       return [name, stat.mode, stat.isFile() && read(name)];
     });
 
-const { command, args, env } = launchLine();
+const { command, args, env } = JSON.parse(JSON.stringify(launchLine()));
 const hookWords = [command, ...args, "hook", "turn-end"];
 const hook = { type: "command", command: shellLine(hookWords) };
 const theirHook = '{ "hooks": [{ "type": "command", "command": "say done" }] }';
@@ -167,6 +167,15 @@ x = 1
     hooks: { AfterAgent: [{ hooks: [{ type: "command", command: "mine" }] }] },
   });
   expect(read(".codex/config.toml")).toBe("\n# Mine\n[tui]\nx = 1\n");
+});
+
+test("the server is led to the settings file of the latest setup", async () => {
+  for (const value of ["/moved/settings.json", undefined]) {
+    vi.stubEnv("HALOHAND_SETTINGS", value);
+    for (const id of ["codex", "cursor"]) await register(client(id));
+    const envs = [toml().mcp_servers.halohand.env, json(".cursor/mcp.json", "mcpServers", "halohand", "env")];
+    expect(envs.map((each) => "HALOHAND_SETTINGS" in each)).toEqual([!!value, !!value]);
+  }
 });
 
 test("what the person has added since stays after a removal", async () => {
