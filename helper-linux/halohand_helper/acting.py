@@ -107,6 +107,8 @@ class Actor:
             if "point" in args:
                 self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
             await self._run(request, action)
+            if any(step["do"] == "wheel" or step.get("key") in ("PageUp", "PageDown") for step in args["steps"]):
+                await self._accessibility.catch_up_on_scrolling(pid)
             await settling.wait(args["settle"])
             if request.ended:
                 raise request.ended

@@ -118,6 +118,9 @@ class Accessibility(Protocol):
     async def perform(self, action: Action, step: Data) -> None:
         """An accessibility primitive."""
 
+    async def catch_up_on_scrolling(self, pid: int) -> None:
+        """Returns once the app tells where things are after input that scrolled it."""
+
     async def ping(self, pid: int) -> None:
         """Returns once the app's main loop has answered, and at once if it has no accessibility. Raises if hung."""
 

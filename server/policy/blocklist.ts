@@ -1,4 +1,7 @@
+import { existsSync, realpathSync } from "node:fs";
+import { sep } from "node:path";
 import { Failure } from "../errors.ts";
+import { runtimeFolder, settingsPath, stateFolder } from "../files.ts";
 import type { Window } from "../helper/shapes.ts";
 import { quote } from "../view/text.ts";
 import { isListed, type App } from "./apps.ts";
@@ -41,7 +44,19 @@ export function refuseIfBlocked(app: App, terms: Terms): void {
   if (why) throw new Failure("app_blocked", `${quote(app.name)} is ${why}`);
 }
 
-export const showsPanel = ({ title }: Window): boolean => /halohand panel/i.test(title);
+export const showsOwnControls = ({ title }: Window): boolean => /halohand panel/i.test(title) || namesOwnFile(title);
+
+/** With its own settings or log open in an editor, an agent could loosen the one or clean the other. */
+export const namesOwnFile = (text: string): boolean =>
+  text.includes(settingsPath) || /halohand[/\\](\w+[/\\])?(settings\.json|audit\.jsonl)/i.test(text);
+
+export function refuseIfOwnFile(path: string): void {
+  const real = (each: string): string => (existsSync(each) ? realpathSync(each) : each);
+  const own = [settingsPath, stateFolder, runtimeFolder()].map(real);
+  if (namesOwnFile(path) || own.some((each) => `${real(path)}${sep}`.startsWith(`${each}${sep}`))) throw ownFile();
+}
+
+export const ownFile = (): Failure => new Failure("app_blocked", "That is one of halohand's own files");
 
 /** Shells, portals and prompts, which `list_apps` leaves out. */
 export function isFurniture({ programs }: App): boolean {

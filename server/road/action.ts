@@ -53,7 +53,7 @@ export async function act(call: Call, action: Action): Promise<Acted> {
   const { sight } = target;
   if (!sight.hasView) await sight.tree().catch(tolerate(action.wholeWindow ? "action_timeout" : "accessibility_error"));
   for (const each of [place, destination?.sight.place]) {
-    if (each && !call.actedIn.has(each.window.id)) call.actedIn.set(each.window.id, each);
+    if (each) call.track(each);
   }
 
   const hand = new Hand(call, sight, action.foreground);
@@ -124,6 +124,8 @@ async function clear(call: Call, action: Action, approved: Set<string>): Promise
     }
     if (!(await enter(call, action, place, other))) continue;
     const cleared = await aim();
+    // What is typed would replace what the person has selected.
+    if (action.followsFocus && cleared.target.element?.selection) refuseIfUsedSince(call, place);
     if (!asked || approved.has(cleared.key)) return cleared;
   }
 }
@@ -136,15 +138,9 @@ async function enter(call: Call, action: Action, place: Place, other: Place | un
   ];
   for (const end of ends) {
     const { app, window } = end.place;
-    try {
-      if (!(await takeControl(call, app, end.place))) return false;
-      const blind = end.where.snapshot_id !== undefined || (action.followsFocus && !namesElement(end.where));
-      if (blind) refuseIfUsedSince(call, end.place);
-    } catch (thrown) {
-      // So that the answer shows what the person changed.
-      if (hasCode(thrown, "user_active") && !call.actedIn.has(window.id)) call.actedIn.set(window.id, end.place);
-      throw thrown;
-    }
+    if (!(await takeControl(call, app, end.place))) return false;
+    const blind = end.where.snapshot_id !== undefined || (action.followsFocus && !namesElement(end.where));
+    if (blind) refuseIfUsedSince(call, end.place);
     // Accessibility would reach behind a modal dialog, where the app expects nothing to happen.
     const blocker = blockerOf(app, window);
     if (blocker !== window && !action.wholeWindow) {

@@ -78,6 +78,11 @@ export class Call {
     this.admitted.set(app.key, app);
   }
 
+  /** Has the diff at the end cover this window, from how it first stood. */
+  track(place: Place): void {
+    if (!this.actedIn.has(place.window.id)) this.actedIn.set(place.window.id, place);
+  }
+
   review(): void {
     try {
       this.gate();

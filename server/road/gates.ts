@@ -1,7 +1,7 @@
 // settings → app → blocklist → consent, and for an action → control and fence.
 import { Failure } from "../errors.ts";
 import type { App } from "../policy/apps.ts";
-import { refuseIfBlocked, showsPanel, whyBlocked } from "../policy/blocklist.ts";
+import { refuseIfBlocked, showsOwnControls, whyBlocked } from "../policy/blocklist.ts";
 import { fenceWaitMs } from "../policy/rules.ts";
 import type { Call } from "./call.ts";
 import { obtainAccess } from "./consent.ts";
@@ -11,7 +11,7 @@ export async function admit(call: Call, where: Where): Promise<Place> {
   for (;;) {
     const place = locate(await call.survey(), where, call.agent);
     call.app ??= place.app;
-    if (showsPanel(place.window)) throw new Failure("app_blocked", "That window shows halohand's panel");
+    if (showsOwnControls(place.window)) throw new Failure("app_blocked", "That window shows halohand's panel or files");
     if (await pass(call, appsShownIn(place))) return place;
   }
 }
@@ -29,7 +29,7 @@ export function isOpenTo(call: Call, place: Place): boolean {
   const terms = call.gate();
   const identified = (place.window.embeds ?? []).every((pid) => place.scene.processes.has(pid));
   const open = (app: App): boolean => !whyBlocked(app, terms) && call.agent.grants.hasAccess(app, terms);
-  return identified && !showsPanel(place.window) && appsShownIn(place).every(open);
+  return identified && !showsOwnControls(place.window) && appsShownIn(place).every(open);
 }
 
 /** Longer than the helper takes to answer, when it has not waited for the person. */
@@ -48,14 +48,21 @@ export async function takeControl(call: Call, app: App, place?: Place): Promise<
       throw thrown;
     });
   call.agent.noteControl({ app, in: scope });
-  if (fenced) throw new Failure("user_active", "The person is using this app, so the action did not run");
+  if (fenced) throw personActive(call, place, "is using this app");
   return performance.now() - asked < noWaitMs;
 }
 
 /** The pixels and the focus that the agent knows of are from before the person last used the app. */
-export function refuseIfUsedSince(call: Call, { app }: Place): void {
+export function refuseIfUsedSince(call: Call, place: Place): void {
+  const { app } = place;
   const seenAt = call.agent.lastResultAt.get(app.key) ?? Infinity;
   if (app.programs.some((program) => "touchedAt" in program && (program.touchedAt ?? 0) > seenAt)) {
-    throw new Failure("user_active", "The person has used this app since your last result, so the action did not run");
+    throw personActive(call, place, "has used this app since your last result");
   }
+}
+
+function personActive(call: Call, place: Place | undefined, how: string): Failure {
+  // So that the answer shows what the person changed.
+  if (place) call.track(place);
+  return new Failure("user_active", `The person ${how}, so the action did not run`);
 }

@@ -3,6 +3,7 @@
 import { Failure } from "../errors.ts";
 import type { Primitive } from "../helper/primitives.ts";
 import type { Detail, Element, Point } from "../helper/shapes.ts";
+import { namesOwnFile, ownFile } from "../policy/blocklist.ts";
 import {
   clipboardUseOfChord,
   clipboardUseOfName,
@@ -107,6 +108,8 @@ export class Hand {
     for (const step of steps) {
       if (step.do === "key") refuseIfLeaving(step, process.platform);
       if (step.do === "click") refuseIfLeavingClick(step.modifiers, process.platform);
+      // A file dialog would open it, or save over it.
+      if ("text" in step && this.sight.window.kind === "dialog" && namesOwnFile(step.text)) throw ownFile();
       use ??= clipboardUseOf(step, on);
     }
     const writes = steps.some((step) => /^(setText|insertText|selectText)$/.test(step.do));

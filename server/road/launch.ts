@@ -2,6 +2,7 @@
 import { Failure } from "../errors.ts";
 import type { InstalledApp } from "../helper/shapes.ts";
 import { appOf, findApp, usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { refuseIfOwnFile } from "../policy/blocklist.ts";
 import { namesOf, plainName } from "../policy/identity.ts";
 import { quote } from "../view/text.ts";
 import type { Acted } from "./action.ts";
@@ -29,6 +30,7 @@ function environment(): Record<string, string> {
 }
 
 export async function launch(call: Call, { app: wanted, file, background }: Launch): Promise<Acted> {
+  if (file !== undefined) refuseIfOwnFile(file);
   call.foreground ||= !background;
   const { entry, app } = await findInstalled(call, wanted);
   call.app ??= app;
@@ -60,7 +62,7 @@ export async function launch(call: Call, { app: wanted, file, background }: Laun
     throw new Failure("activation_failed", `${quote(app.name)} was started, but has shown no window`);
   }
   const shown = isOpenTo(call, place);
-  if (shown) call.actedIn.set(place.window.id, place);
+  if (shown) call.track(place);
   const note = `It runs as ${quote(place.app.id)}${shown ? "" : "; get_app_state asks for access to it"}.`;
   return { route: "accessibility", verified: true, note };
 }

@@ -1,6 +1,6 @@
 // Looks for elements by name, from what is on screen outwards to what is scrolled away.
 import { limits } from "../limits.ts";
-import { bestOf, fits, fitsRole, matches, type Match, type Query } from "../view/match.ts";
+import { bestOf, fits, fitsRole, isDatum, matches, type Match, type Query } from "../view/match.ts";
 import { has, nodeOf, parseAddress, walk, type Node } from "../view/outline.ts";
 import { plainLabel } from "../view/text.ts";
 import type { Sight } from "./sight.ts";
@@ -12,16 +12,28 @@ export interface Found {
   truncated: boolean;
 }
 
-const isExact = (found: Match[]): boolean => found.some(({ fit }) => fit <= fits.label);
+const isExact = (found: Match[]): boolean =>
+  found.some(({ fit, node }) => fit === fits.exact || (fit === fits.label && !isDatum(node.element)));
+
+/** What may be acted on, and what only comes near. */
+export interface Lookup {
+  best: Node[];
+  near: Node[];
+}
+
+function lookupOf(found: Match[]): Lookup {
+  const nodes = bestOf(found).map(({ node }) => node);
+  return found.every(({ fit }) => fit === fits.loose) ? { best: [], near: nodes } : { best: nodes, near: [] };
+}
 
 /** The best matches. One on screen wins over its equal that is scrolled away. */
-export async function lookUp(sight: Sight, query: Query): Promise<Node[]> {
+export async function lookUp(sight: Sight, query: Query): Promise<Lookup> {
   const inView = await sight.tree();
   const onScreen = matches(inView.roots, query);
   // "B7" may be the start of many a label, but in a sheet it is a cell.
   const addressed = await cellAt(sight, inView.roots, query);
-  if (addressed) return [addressed];
-  if (isExact(onScreen)) return bestOf(onScreen).map(({ node }) => node);
+  if (addressed) return { best: [addressed], near: [] };
+  if (isExact(onScreen)) return lookupOf(onScreen);
 
   const { roots } = await sight.tree({ reach: "reachable" });
   const found = matches(roots, query);
@@ -33,7 +45,7 @@ export async function lookUp(sight: Sight, query: Query): Promise<Node[]> {
     });
     found.push(...matches(cells.nodes, query));
   }
-  return bestOf(found).map(({ node }) => node);
+  return lookupOf(found);
 }
 
 async function cellAt(sight: Sight, roots: Node[], { name, role }: Query): Promise<Node | undefined> {

@@ -52,7 +52,14 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
   }
   const query = queryOf(where);
   if (!query) return { sight };
-  const node = theOne(sight, await lookUp(sight, query), query);
+  const { best, near } = await lookUp(sight, query);
+  if (near.length > 0) {
+    throw new Failure("element_not_found", `The window has no ${queryText(query)}`, {
+      next: "If you mean one of these, pass its id as element.",
+      lines: near.slice(0, 10).map((node) => sight.line(node)),
+    });
+  }
+  const node = theOne(sight, best, query);
   const element = await sight.inspect(node.element.handle);
   if (!isAsSeen(element, node.element))
     throw new Failure("element_not_found", "The element changed while it was looked up");

@@ -33,7 +33,7 @@ async function lookOnce(road: Road, where: Where, value: string | undefined): Pr
     const holder = [...walk((await sight.tree()).roots)].find(holds);
     return { sight, line: holder && sight.line(holder) };
   }
-  const nodes = node ? [node] : await lookUp(sight, query ?? {});
+  const nodes = node ? [node] : (await lookUp(sight, query ?? {})).best;
   for (const each of nodes) {
     const content = value === undefined ? "" : await contentOf(sight, each.element.handle);
     if (content === undefined) throw new Failure("password_field", "A password field's value cannot be waited for");
@@ -66,7 +66,7 @@ export const waitFor = defineTool({
         // An id that is gone never comes back, but a name, a window or an app may.
         const absent = hasCode(thrown, "app_not_found", "window_not_found", "element_not_found");
         if (!absent || (where.element !== undefined && !gone)) throw thrown;
-        return {};
+        return { near: gone ? Failure.from(thrown).message : undefined };
       });
       if ((seen.line === undefined) === gone) return { lines: [seen.line ?? seen.near ?? "It is gone."] };
       const left = deadline - performance.now();

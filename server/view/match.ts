@@ -1,8 +1,8 @@
 // Finds elements by name and role.
 import { Failure } from "../errors.ts";
-import { roles, type Role } from "../helper/shapes.ts";
-import { has, walk, type Node } from "./outline.ts";
-import { plainLabel, quote } from "./text.ts";
+import { roles, type Element, type Role } from "../helper/shapes.ts";
+import { has, rowRoles, walk, type Node } from "./outline.ts";
+import { caseless, plainLabel, quote } from "./text.ts";
 
 export interface Query {
   name?: string;
@@ -50,17 +50,29 @@ export function fitsRole(actual: Role, wanted: Role | undefined): boolean {
   return !wanted || actual === wanted || kindred.some((kin) => kin.includes(actual) && kin.includes(wanted));
 }
 
-export const fits = { exact: 0, label: 1, otherCell: 2, partial: 3 } as const;
+/** `loose` is good enough to be found, but never to be acted on. */
+export const fits = { exact: 0, label: 1, otherCell: 2, partial: 3, loose: 4 } as const;
+
+/** Its name is the person's data, in which `a.txt` is not `data.txt` and `Row 1` is not `Row 15`. */
+export const isDatum = ({ role }: Element): boolean => role === "cell" || (rowRoles.has(role) && role !== "option");
 
 /** How well a node's name fits, lower being better. */
 function nameFit({ element, name, value }: Node, wanted: string | undefined, label: string): number | undefined {
   if (wanted === undefined || name.trim() === wanted.trim()) return fits.exact;
-  const own = plainLabel(name);
-  if (own === label) return fits.label;
+  const datum = isDatum(element);
+  const same = (text: string): boolean => (datum ? caseless(text) === caseless(wanted) : plainLabel(text) === label);
+  if (same(name)) return fits.label;
   // A row's other cells are its value, and an unnamed combo box goes by its choice.
   const others = element.role === "row" || (element.role === "combobox" && !name) ? value?.split("\t") : undefined;
-  if (others?.some((other) => plainLabel(other) === label)) return fits.otherCell;
-  return label && own.includes(label) ? fits.partial : undefined;
+  if (others?.some(same)) return fits.otherCell;
+  const [before, ...after] = label ? plainLabel(name).split(label) : [];
+  if (after.length === 0) return undefined;
+  // "OK" is no part of "Bookmarks". Scripts that have no letter case have no spaces to go by.
+  const startsWord = [before, ...after.slice(0, -1)].some(
+    (piece, index) => (index === 0 || piece !== "") && !/[\p{LC}\p{N}]$/u.test(piece ?? ""),
+  );
+  const endsInNumber = /\d$/.test(label) && after.every((piece) => /^\d/.test(piece));
+  return startsWord && !endsInNumber && !datum ? fits.partial : fits.loose;
 }
 
 export interface Match {
@@ -79,6 +91,7 @@ export function matches(roots: Node[], { name, role }: Query): Match[] {
     if (fit === undefined) continue;
     // From what weighs most to what weighs least.
     const flaws = [
+      fit === fits.loose,
       fit === fits.partial,
       fit === fits.otherCell,
       role === undefined ? passive.has(element.role) : role !== element.role,

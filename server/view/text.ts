@@ -49,12 +49,11 @@ export const sliceOf = (text: string, start: number, end = Infinity): string =>
 
 export const withLineFeeds = (text: string): string => text.replace(/\r\n?|\u2029/g, "\n");
 
+export const caseless = (text: string): string => text.normalize("NFC").toLowerCase().replace(/\s+/g, " ").trim();
+
 /** For comparing names: without case, padding, a mnemonic's mark, or a trailing ellipsis or colon. */
 export function plainLabel(label: string): string {
-  return label
-    .normalize("NFC")
-    .toLowerCase()
-    .replace(/\s+/g, " ")
+  return caseless(label)
     .replace(/(?<=\S) ?(…|\.\.\.|:) ?$/, "")
     .replace(/(?<=.)\([_&]?[a-z]\)$|[_&~](?=[\p{L}\p{N}])/gu, "")
     .trim();

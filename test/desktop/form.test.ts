@@ -1,5 +1,15 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { Agent, decodeImage, id, magenta, snapshotId, startFixture, testDesktop, toolkits } from "../rig/index.ts";
+import {
+  Agent,
+  decodeImage,
+  id,
+  magenta,
+  snapshotId,
+  startFixture,
+  testDesktop,
+  toolkits,
+  until,
+} from "../rig/index.ts";
 
 const desktop = await testDesktop();
 
@@ -156,6 +166,8 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(await fail("click", { name: "Unavailable" })).toMatch(/^element_not_clickable:/);
     expect(await fail("set_value", { name: "Volume", value: "101" })).toMatch(/^invalid_argument:.* 0 to 100/);
     expect(await fail("set_value", { name: "Colour", value: "Mauve" })).toMatch(/^value_not_settable:.*"Green"/s);
+    expect(await fail("click", { name: "ount" })).toMatch(/^element_not_found:.*button "Count"/s);
+    expect(await fail("type_text", { name: "Count", text: "a b" })).toMatch(/^value_not_settable:/);
     expect(await fail("perform_action", { name: "Count", action: "explode" })).toMatch(/^action_not_supported:/);
     await form.sync();
     expect([...form.events({ event: "press" }), ...form.events({ event: "change" })]).toEqual([]);
@@ -190,6 +202,17 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     await form.saw({ event: "press", name: "As PDF" });
     expect(await fail("select_menu", { path: ["File", "Print"] })).toMatch(/^element_not_found:.*"New"/s);
     expect(await act("get_app_state")).not.toContain('"New"');
+  });
+
+  test("a command in the middle of a path is not run, and text is not typed at a focused button", async () => {
+    await act("click", { name: "File" });
+    expect(await fail("select_menu", { path: ["New", "Blank"] })).toMatch(/^element_not_found:/);
+    await act("press_key", { key: "Escape" });
+    await form.tell({ do: "focus", name: "Count" });
+    await until("the focus", async () => /button "Count" focused/.test(await act("get_app_state")));
+    expect(await fail("type_text", { text: "a b" })).toMatch(/^value_not_settable:/);
+    await form.sync();
+    expect(form.events({ event: "press" })).toEqual([]);
   });
 
   test("a menu item that opens a modal dialog shows it, and the app stays readable", async () => {

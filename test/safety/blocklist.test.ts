@@ -90,6 +90,27 @@ test("a window that shows the panel is shut", async () => {
   await expectShut(await connect(), form);
 });
 
+test("an editor is no way to the agent's own settings", async () => {
+  const agent = await connect();
+  expect((await agent.call("activate_app", { app: "mousepad", file: agent.settingsPath })).text).toMatch(
+    /^app_blocked:/,
+  );
+  const editor = await launch(desktop, "mousepad");
+  await agent.ok("select_menu", { app: editor.app, path: ["File", "Save As"] });
+  const saving = await agent.call("set_value", {
+    app: editor.app,
+    name: "Name",
+    role: "textbox",
+    value: agent.settingsPath,
+  });
+  expect(saving.text).toMatch(/^app_blocked:/);
+  await editor.close();
+  const opened = await launch(desktop, "mousepad", [agent.settingsPath]);
+  onTestFinished(opened.close);
+  await desktop.window(/settings-.* - Mousepad/);
+  await expectShut(agent, opened);
+});
+
 test("a shortcut that leaves the app is never sent", async () => {
   const form = await startFixture(desktop, "gtk3");
   onTestFinished(form.close);

@@ -146,6 +146,18 @@ test("the fence", async () => {
   await allRefuse(agent, acting, "user_active", () => person.press("Shift_L"));
 });
 
+test("typing into a named field does not replace what the person has selected since", async () => {
+  const agent = await connect();
+  await agent.ok("click", { app, name: "Notes" });
+  await person.press("ctrl+a");
+  // Until the fence itself has opened again.
+  await (await connect()).call("wait_for", { app, name: "Never there", timeout_ms: 3100 });
+  expect((await agent.call("type_text", { app, name: "Notes", text: "x" })).text).toMatch(
+    /^user_active:.*selection=0-10/s,
+  );
+  expect(await form.value("Notes")).toBe("some words");
+});
+
 describe("a target from before the app was blocked", () => {
   let agent;
   afterAll(() => agent.close());

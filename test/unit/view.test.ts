@@ -7,7 +7,7 @@ import { diff, printedChange } from "../../server/view/diff.ts";
 import { idCounter } from "../../server/view/id-counter.ts";
 import { ElementIds } from "../../server/view/ids.ts";
 import { linesOf, linesWithin, printed } from "../../server/view/lines.ts";
-import { bestOf, matches } from "../../server/view/match.ts";
+import { bestOf, fits, matches } from "../../server/view/match.ts";
 import { addressOf, outline, parseAddress } from "../../server/view/outline.ts";
 import { pointIn, Snapshots } from "../../server/view/snapshots.ts";
 import { caretStops, lengthOf, plainLabel, quote, sliceOf } from "../../server/view/text.ts";
@@ -93,6 +93,18 @@ test("an exact name beats a partial one, a control beats its label, and equals t
   expect(best({ name: "Twin" })).toEqual(["h4", "h5"]);
   expect(best({ name: "One", role: "listitem" })).toEqual(["h6"]);
   expect(best({ name: "…" })).toEqual([]);
+});
+
+test.each([
+  ["row", "data.txt", "a.txt", "loose"],
+  ["row", "myfile.txt", "my_file.txt", "loose"],
+  ["row", "README", "readme", "label"],
+  ["link", "Page 15", "Page 1", "loose"],
+  ["menuitem", "Bookmarks", "OK", "loose"],
+  ["button", "Save as copy", "as cop", "partial"],
+  ["button", "名前を付けて保存", "保存", "partial"],
+])("the %s %j fits %j as %s", (role, name, wanted, fit) => {
+  expect(matches(tree([role, name]), { name: wanted })[0].fit).toBe(fits[fit]);
 });
 
 test("an id stays with its element, but not with a row that is reused", () => {

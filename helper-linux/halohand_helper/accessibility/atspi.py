@@ -1,5 +1,6 @@
 """The operations of the protocol that go through accessibility."""
 
+import asyncio
 import os
 from collections.abc import Callable
 
@@ -79,6 +80,9 @@ class Atspi:
             # Quitting is what some actions are for.
             if not sent.anything:
                 raise
+
+    async def catch_up_on_scrolling(self, pid: int) -> None:
+        await asyncio.sleep(max((app.toolkit.places_lag_s for app in self._bus.connected(pid)), default=0))
 
     async def ping(self, pid: int) -> None:
         for app in await self._apps(pid):

@@ -22,6 +22,11 @@ class Toolkit(Enum):
         return self in (Toolkit.GTK3, Toolkit.OFFICE)
 
     @property
+    def places_lag_s(self) -> float:
+        """Chromium passes on where things have moved only every 500 ms, and Firefox once scrolling has ended."""
+        return {Toolkit.CHROMIUM: 0.55, Toolkit.GECKO: 0.3}.get(self, 0)
+
+    @property
     def counts_utf16(self) -> bool:
         """Firefox does too, but pads its text so that the offsets fit."""
         return self in (Toolkit.QT, Toolkit.OFFICE)

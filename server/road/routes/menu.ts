@@ -58,7 +58,10 @@ export async function selectMenu(hand: Hand, path: string[]): Promise<Effect> {
   const found = starts.map((items) => named(items, first)).find(({ length }) => length > 0);
   if (!found) throw missing(first, [...new Set([...bars, ...shown.filter(isItem)])]);
   const top = theOne(sight, found, { name: first });
-  return (await pressInClosedMenu(hand, top, rest)) ?? openStepByStep(hand, top, rest);
+  return (
+    (await pressInClosedMenu(hand, top, rest)) ??
+    openStepByStep(hand, top, rest, bars.includes(top) || isMenuButton(top))
+  );
 }
 
 /** The quick way, which shows no menu. Nothing, if the app builds or updates its menus only as they open. */
@@ -77,7 +80,7 @@ async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise
   return element.actions.includes("press") && item.children.length === 0 ? press(hand, element) : undefined;
 }
 
-async function openStepByStep(hand: Hand, top: Node, path: string[]): Promise<Effect> {
+async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: boolean): Promise<Effect> {
   const { sight } = hand;
   const inView = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
   const handles = async (): Promise<Set<string>> => new Set((await inView()).map(({ element }) => element.handle));
@@ -92,7 +95,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[]): Promise<Ef
       if (items.length === 0) {
         const element = await sight.inspect(item.element.handle);
         // Pressing a command on the way would run it.
-        if (!opensMenu(element) && item !== top) throw missing(label, []);
+        if (!opensMenu(element) && !(item === top && topOpens)) throw missing(label, []);
         const before = await handles();
         await press(hand, element);
         if (await eventually(sight, 1000, async () => (items = await since(before)).length > 0)) opened++;

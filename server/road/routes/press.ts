@@ -42,6 +42,8 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
   } else if (!step) {
     await byPointer();
   } else if (!prefersPointer(element, step) || !(await reaches(hand, byPointer))) {
+    // So that the person sees what is pressed, and the diff shows what stands around it.
+    if (has(element, "offscreen") && element.abilities.includes("reveal")) await reveal(hand, element, true);
     await hand.send([step], { on: element });
   }
   const shows = plain ? signOf(element) : undefined;

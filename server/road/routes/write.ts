@@ -24,25 +24,29 @@ export function refuseIfUnwritable(element: Detail): void {
     throw new Failure("value_not_settable", "The field is read-only");
 }
 
+/** To a button or a menu, a space is a click and letters are shortcuts. */
+function refuseIfControl(element: Detail | undefined): void {
+  if (!element || has(element, "editable")) return;
+  if (!/^(button|checkbox|radio|switch|link|menu.*|tab|text|slider|combobox)$/.test(element.role)) return;
+  throw new Failure("value_not_settable", `The text would go to a ${element.role}, which takes none`, {
+    next: "Name a field as the target, or pass keystrokes: true if you mean these as key presses.",
+  });
+}
+
 export async function write(hand: Hand, target: Target, text: string, manner: Manner): Promise<Effect> {
   const { element } = target;
   if (element) refuseIfUnwritable(element);
-  // Letters are shortcuts to a button or a list, and may do anything.
-  if (
-    element &&
-    manner !== "keystrokes" &&
-    !has(element, "editable") &&
-    /^(button|checkbox|radio|switch|link|menu.*|tab|text|slider)$/.test(element.role)
-  ) {
-    throw new Failure("value_not_settable", `A ${element.role} takes no text`);
-  }
+  if (manner !== "keystrokes") refuseIfControl(element);
   const inserts = element && manner === "any" && canInsert(element, text);
   // Inserting needs no focus. It is given where it can be, so that the next key goes to this field too.
   const field = inserts
     ? ((await aimKeys(hand, target).catch(tolerate("window_not_focused", "focus_unverified"))) ?? element)
     : await aimKeys(hand, target);
   if (field) refuseIfUnwritable(field);
+  if (manner !== "keystrokes") refuseIfControl(field);
   await put(hand, field, text, manner);
+  if (field?.role === "spinbutton")
+    return { note: "The app may take the number only on Enter or Tab; set_value sets it." };
   return {
     verified: field !== undefined && (await eventually(hand.sight, 200, () => holdsAtCaret(hand, field, text))),
   };
@@ -62,7 +66,7 @@ export async function put(hand: Hand, field: Detail | undefined, text: string, m
   // An editor indents and completes what is typed, and Tab would leave a web page's text area.
   const garbles = isMultiline(field) && /[\n\t]/.test(text);
   const paste = (): Promise<void> => hand.send([{ ...pasteChord(hand, field), do: "paste", text }]);
-  const type = (): Promise<void> => typeKeys(hand, text);
+  const type = (): Promise<void> => typeKeys(hand, text, manner);
   if (manner === "paste") return paste();
   const fitsKeys = lengthOf(text) <= limits.keystrokes;
   const pastes = manner === "any" && (garbles || !fitsKeys);
@@ -83,11 +87,12 @@ function pasteChord({ sight }: Hand, field: Detail | undefined): Chord {
 }
 
 /** Tab and Enter can move the focus into a password field, so the hand looks again after each. */
-async function typeKeys(hand: Hand, text: string): Promise<void> {
+async function typeKeys(hand: Hand, text: string, manner: Manner): Promise<void> {
   for (let rest = text; rest;) {
     const field = await hand.focused();
     const staysInField = field ? field.role === "terminal" || (isMultiline(field) && has(field, "editable")) : false;
     const end = rest.search(staysInField ? /\t/ : /[\t\n]/) + 1 || rest.length;
+    if (manner !== "keystrokes" && !/^[\t\n]/.test(rest)) refuseIfControl(field);
     const sent = lengthOf(text) - lengthOf(rest);
     await hand.send([{ do: "type", text: rest.slice(0, end) }]).catch((thrown: unknown) => {
       const failed = Failure.from(thrown);
