@@ -1,7 +1,7 @@
 // Where halohand keeps things.
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { userInfo } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import envPaths from "env-paths";
@@ -22,6 +22,12 @@ const longestRuntimeFolder = 72;
 
 /** The folder for sockets and for what ends with the login, which only the user can open. */
 export function runtimeFolder(env: Environment = process.env): string {
+  if (process.platform === "win32") {
+    // A profile is its user's alone. Under AppData, a client from the Store would see a private copy and meet no other.
+    const folder = join(homedir(), ".halohand", "run");
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
   const uid = process.getuid?.() ?? userInfo().username;
   // Some clients strip the variable, and their servers must still meet the others.
   const base = [env.XDG_RUNTIME_DIR, `/run/user/${String(uid)}`].find(

@@ -1,9 +1,10 @@
 // Finds this desktop's helper, or starts it.
 import { spawn } from "node:child_process";
 import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { open as openFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { Failure, tolerate } from "../errors.ts";
+import { Failure, hasCode, tolerate } from "../errors.ts";
 import { runtimeFolder, type Environment } from "../files.ts";
 import { HelperClient } from "./client.ts";
 import { currentPlatform, type Platform } from "./platform.ts";
@@ -17,7 +18,7 @@ export async function connectHelper(env: Environment = process.env): Promise<Hel
   const socket = join(runtimeFolder(env), `${platform.desktopKey(env)}.sock`);
   const sources = readSources(platform);
   for (let attempt = 0; attempt < attempts; attempt++) {
-    const client = (await HelperClient.open(socket)) ?? (await start(platform, sources, socket, env));
+    const client = (await open(socket)) ?? (await start(platform, sources, socket, env));
     if (client && (await isCurrent(client, sources.version))) return client;
     client?.close();
     await delay(50 * attempt);
@@ -29,8 +30,22 @@ export async function connectHelper(env: Environment = process.env): Promise<Hel
 export async function runningHelpers(): Promise<HelperClient[]> {
   const folder = runtimeFolder();
   const sockets = readdirSync(folder).filter((name) => name.endsWith(".sock"));
-  const clients = await Promise.all(sockets.map((name) => HelperClient.open(join(folder, name))));
+  const clients = await Promise.all(sockets.map((name) => open(join(folder, name))));
   return clients.filter((client) => client !== undefined);
+}
+
+/** On Windows the file is no socket. It holds the random name of the helper's pipe, and goes when the helper does. */
+async function open(socket: string): Promise<HelperClient | undefined> {
+  if (process.platform !== "win32") return HelperClient.open(socket);
+  const note = await readFile(socket, "utf8").catch(tolerate("ENOENT", "EPERM", "EBUSY"));
+  const pipe = /^(\\\\\.\\pipe\\halohand-\w+)\n$/.exec(note ?? "")?.[1];
+  if (!pipe) return undefined;
+  // A power cut leaves the file, and another user could then take that name. A helper keeps its own file from writers.
+  const held = await openFile(socket, "r+").then(
+    (handle) => handle.close().then(() => false),
+    (thrown: unknown) => hasCode(thrown, "EBUSY"),
+  );
+  return held ? HelperClient.open(pipe) : undefined;
 }
 
 /** False for a helper that is leaving, or that we have asked to. */
@@ -72,7 +87,7 @@ async function start(
   const deadline = performance.now() + startMs;
   while (performance.now() < deadline) {
     const ended = indirect && child.exitCode === 0 ? null : (child.exitCode ?? child.signalCode);
-    const client = await HelperClient.open(socket);
+    const client = await open(socket);
     // A clean exit means that another server's helper got there first.
     if (client || ended === 0) return client;
     if (ended !== null) break;

@@ -1,7 +1,7 @@
 // Builds the helper once for each state of its sources.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Failure, tolerate } from "../errors.ts";
 import { cacheFolder, readIfThere, shortHash } from "../files.ts";
@@ -14,6 +14,7 @@ export interface Sources {
 
 export function readSources({ sources }: Platform): Sources {
   const files: Sources["files"] = readdirSync(sources.folder, { recursive: true, encoding: "utf8" })
+    .map((path) => path.replaceAll(sep, "/"))
     .filter((path) => sources.files.test(path))
     .sort()
     .map((path) => [path, readFileSync(join(sources.folder, path))]);
@@ -82,7 +83,14 @@ async function build(platform: Platform, { files }: Sources, built: string): Pro
       await writeFile(join(draft, path), content);
     }
     await platform.build(draft);
-    await rename(draft, built).catch(tolerate("ENOTEMPTY", "EEXIST"));
+    // Windows refuses while a virus scanner has one of the new files open.
+    const move = (): Promise<void> => rename(draft, built).catch(tolerate("ENOTEMPTY", "EEXIST"));
+    for (let tries = 0; tries < 50 && !existsSync(built); tries++)
+      await move().catch(async (thrown: unknown) => {
+        tolerate("EPERM", "EBUSY")(thrown);
+        await delay(100);
+      });
+    if (!existsSync(built)) await move();
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
