@@ -53,6 +53,8 @@ const onPath = (command) =>
 export function succeeds([command = "", ...args], { cwd = checkout, quiet = false } = {}) {
   const { status, error } = spawnSync(command, args, {
     cwd,
+    // On Windows, npm is a batch file.
+    shell: process.platform === "win32" && command === "npm",
     stdio: ["inherit", quiet ? "ignore" : "inherit", "inherit"],
   });
   if (error) console.error(error.message);
@@ -105,7 +107,8 @@ export function installNodePackages() {
   const modified = (path) => statSync(join(checkout, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   const installedAt = modified("node_modules/.package-lock.json");
   // A newer lock file is often the same one checked out again, which npm can tell.
-  const fits = () => spawnSync("npm", ["ls", "--include=dev"], { cwd: checkout }).status === 0;
+  const fits = () =>
+    spawnSync("npm", ["ls", "--include=dev"], { cwd: checkout, shell: process.platform === "win32" }).status === 0;
   if (installedAt > 0 && (installedAt >= modified("package-lock.json") || fits())) return;
   console.log("Installing the npm packages of package-lock.json, which build and run halohand.");
   if (!succeeds(["npm", "ci", "--include=dev", "--no-audit", "--no-fund", "--loglevel=error"]))

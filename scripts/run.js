@@ -21,11 +21,18 @@ const work = new Map([
   ["demo", () => buildAndRun("scripts/demo.ts")],
   ["bench", () => buildAndRun("bench/main.ts")],
   ["test", test],
+  ["test:windows", () => buildAndRun("scripts/test-windows.ts")],
   ["test:clients", () => buildAndRun("scripts/test-clients.ts")],
 ]).get(purpose);
 
 if (!work) giveUp("Usage: node scripts/run.js demo|test|bench [arguments]");
+if (process.platform === "win32" && ["demo", "test", "test:windows"].includes(purpose)) {
+  installNodePackages();
+  if (purpose === "demo") args.unshift("demo");
+  process.exit(buildAndRun("scripts/test-windows.ts") ? 0 : 1);
+}
 if (process.platform !== "linux") giveUp(`The ${purpose} command starts an X11 desktop of its own, so it needs Linux.`);
 installSystemPackages(purpose === "test:clients" ? "demo" : purpose);
+if (purpose === "test:windows") installSystemPackages("demo");
 installNodePackages();
 process.exitCode = work() ? 0 : 1;

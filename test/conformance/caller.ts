@@ -5,7 +5,7 @@ import type { Primitive } from "../../server/helper/primitives.ts";
 import type { Args, Interruption, Rules } from "../../server/helper/protocol.ts";
 import type { Element } from "../../server/helper/shapes.ts";
 import { until } from "../../scripts/desktop/until.ts";
-import type { Stage } from "./stage.ts";
+import { platform, type Stage } from "./stage.ts";
 
 // The fence is short so that what the person did in one case is over by the next.
 const rules: Rules = {
@@ -118,7 +118,9 @@ export class InWindow {
 
   /** Sends the steps with no `control` before them. */
   send(steps: Primitive[], args: Partial<Args<"act">> = {}, options?: RequestOptions) {
-    const defaults = { epoch: this.caller.epoch, foreground: false, settle: { firstMs: 100, quietMs: 15, maxMs: 500 } };
+    const input = steps.some((step) => /^(focus|attend|move|click|drag|wheel|key|type|paste)$/.test(step.do));
+    const foreground = input && platform.inputNeedsForeground === true;
+    const defaults = { epoch: this.caller.epoch, foreground, settle: { firstMs: 100, quietMs: 15, maxMs: 500 } };
     return this.caller.request("act", { ...this.scope, ...defaults, steps, ...args }, options);
   }
 

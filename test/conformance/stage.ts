@@ -12,16 +12,21 @@ export interface Stage {
   copy(text: string): Promise<void>;
   clipboard(): Promise<string>;
   /** Stops a process, and gives the way to let it go on. */
-  suspend(pid: number): () => void;
+  suspend(pid: number): (() => unknown) | Promise<() => unknown>;
   /** Installs a fixture as an app whose window has its name as the title, and gives the environment to launch it in. */
-  install(name: string): Record<string, string>;
+  install(name: string): Record<string, string> | Promise<Record<string, string>>;
+  /** A process above the helper's client, where that client is not this process. */
+  ancestor?: number;
 }
 
 export interface Platform {
   /** The fixtures, and what each toolkit's form lacks. The first serves the cases that concern no toolkit. */
   toolkits: Record<string, { table: boolean }>;
+  /** The system sends input to the window in front alone, so the cases that send some allow the foreground. */
+  inputNeedsForeground?: boolean;
   /** A desktop that lasts for the test file. */
   start(): Promise<Stage>;
 }
 
-export const platform: Platform = (await import(/* @vite-ignore */ `./${process.platform}.ts`)).platform;
+const name = process.env.HALOHAND_STAGE ?? process.platform;
+export const platform: Platform = (await import(/* @vite-ignore */ `./${name}.ts`)).platform;

@@ -19,16 +19,17 @@ async function cover() {
 test("windows go from front to back, with their processes and this agent's ancestors", async () => {
   await cover();
   const { windows, processes, ancestors } = await caller.request("windows", {});
-  expect(windows).toMatchObject([
+  const forms = windows.filter(({ pid }) => pid === front.pid || pid === back.pid);
+  expect(forms).toMatchObject([
     { id: front.window, pid: front.pid, title: "Front é", kind: "normal", state: "normal", focused: true },
     { id: back.window, pid: back.pid, bounds: { width: 880, height: 620 } },
   ]);
-  expect(windows[1]?.focused).toBeFalsy();
+  expect(forms[1]?.focused).toBeFalsy();
   expect(processes.find(({ pid }) => pid === back.pid)).toMatchObject({
     executable: expect.any(String),
     argv: expect.arrayContaining(["Back"]),
   });
-  expect(ancestors.flat()).toContain(process.ppid);
+  expect(ancestors.flat()).toContain(stage.ancestor ?? process.ppid);
 });
 
 test("a dialog names its owner, and change returns when it opens", async () => {
@@ -76,7 +77,7 @@ describe("a covered window", () => {
 
   test("gets a click, or nothing does", async () => {
     await cover();
-    const outcome = await inBack.act([click(await back.middle("Mark"))]).then(
+    const outcome = await inBack.act([click(await back.middle("Mark"))], { foreground: false }).then(
       () => "sent",
       ({ code }) => code,
     );
@@ -115,12 +116,12 @@ test("the window primitive returns when its change shows", async () => {
 
 test("a suspended app fails its own calls, and answers again once it runs", async () => {
   const handle = await inBack.handle("Name");
-  const resume = stage.suspend(back.pid);
-  onTestFinished(resume);
+  const resume = await stage.suspend(back.pid);
+  onTestFinished(async () => void (await resume()));
   await fails(inBack.read(), "action_timeout");
   await fails(inBack.inspect(handle), "action_timeout");
   expect(await inBack.listed()).toBeDefined();
-  resume();
+  await resume();
   await back.sync();
   await inBack.shows(handle, { name: "Name" });
 });
@@ -141,7 +142,7 @@ test("other calls are answered while one waits for a busy app", async () => {
 });
 
 test("an installed app is listed and launched", async () => {
-  const env = stage.install("Installed");
+  const env = await stage.install("Installed");
   const { apps } = await caller.request("installed", {});
   const { entry } = apps.find(({ name }) => name === "Installed")!;
   await caller.request("control", { epoch: caller.epoch, waitMs: 0 });

@@ -11,7 +11,10 @@ const toPixmap =
 
 /** The pixels of a PNG or JPEG. */
 export function decodeImage(data: Uint8Array) {
-  const pixmap = execFileSync(python, ["-c", toPixmap], { input: data, maxBuffer: 1 << 28 });
+  const pixmap = execFileSync(process.platform === "win32" ? "python" : python, ["-c", toPixmap], {
+    input: data,
+    maxBuffer: 1 << 28,
+  });
   const [width = 0, height = 0] = pixmap.toString("latin1", 3, 20).split(/\s/).map(Number);
   const pixels = pixmap.subarray(-width * height * 3);
   const at = ({ x, y }: Point) => [...pixels.subarray((y * width + x) * 3, (y * width + x + 1) * 3)];
