@@ -2,12 +2,25 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeFileSync } from "atomically";
-import { build } from "esbuild";
+import { build, type Plugin } from "esbuild";
 import { packageFolder } from "../server/files.ts";
 import { licences } from "./licences.ts";
 
 const dist = join(packageFolder, "dist");
 const entry = "halohand.js";
+
+/** Two thirds of what the SDK loads, none of which is used: zod's 60 languages, and a validator for elicitation. */
+const withoutBallast: Plugin = {
+  name: "without-ballast",
+  setup(bundle) {
+    bundle.onLoad({ filter: /zod[/\\]v4[/\\]locales[/\\]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+    bundle.onLoad({ filter: /validation[/\\]ajv-provider\.js$/ }, () => ({
+      contents: "export class AjvJsonSchemaValidator {}",
+    }));
+  },
+};
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: packageFolder,
@@ -22,6 +35,7 @@ const { outputFiles, metafile } = await build({
   mainFields: ["module", "main"],
   // The build in plain JavaScript, which loads no native add-on.
   alias: { msgpackr: "msgpackr/pack" },
+  plugins: [withoutBallast],
   // Bundled CommonJS libraries ask for Node's own modules this way.
   banner: { js: "const require = process.getBuiltinModule;" },
   write: false,

@@ -14,6 +14,7 @@ const unlisted = new Set([
   "minItems",
   "maxItems",
   "propertyNames",
+  "pattern",
 ]);
 
 const objectSchema = z.looseObject({ type: z.literal("object") });

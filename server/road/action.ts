@@ -59,7 +59,7 @@ export async function act(call: Call, action: Action): Promise<Acted> {
   const hand = new Hand(call, sight, action.foreground);
   const effect = await action.run({ target, hand, destination }).catch((thrown: unknown) => {
     // The app rewrote the value into the one that the agent said it expects.
-    if (action.expect && hasCode(thrown, "expectation_not_met")) return {};
+    if (action.expect && !namesElement(action.expect) && hasCode(thrown, "expectation_not_met")) return {};
     throw thrown;
   });
   const chosen =

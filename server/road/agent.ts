@@ -12,8 +12,8 @@ import { idleReleaseMs, rulesFor } from "../policy/rules.ts";
 import { SettingsFile } from "../policy/settings-file.ts";
 import type { Provider, Terms } from "../policy/settings.ts";
 import { ElementIds } from "../view/ids.ts";
-import type { Line } from "../view/lines.ts";
 import { Snapshots } from "../view/snapshots.ts";
+import { Views } from "../view/views.ts";
 import { Cards } from "./cards.ts";
 import { Link } from "./link.ts";
 import { Oversight } from "./oversight.ts";
@@ -64,8 +64,7 @@ export class Agent {
   readonly ids: ElementIds;
   readonly link: Link;
   readonly calls = new Set<Running>();
-  /** The lines that the agent last got for each window, which the next diff starts from. */
-  readonly views = new Map<number, Line[]>();
+  readonly views = new Views();
   /** When the agent last got a result about each app, on the helper's clock. */
   readonly lastResultAt = new Map<string, number>();
   /** Where it has control. */

@@ -120,12 +120,7 @@ export class Call {
     const { views, snapshots, lastResultAt } = this.agent;
     snapshots.keepFitting(scene.windows);
     for (const key of lastResultAt.keys()) if (!scene.apps.some((app) => app.key === key)) lastResultAt.delete(key);
-    // The view of a window that has closed is kept for a while, for the diff that tells of it.
-    if (views.size > scene.windows.length + 20) {
-      for (const id of views.keys()) {
-        if (!this.actedIn.has(id) && !scene.windows.some((window) => window.id === id)) views.delete(id);
-      }
-    }
+    views.dropLongClosed(scene.windows);
     return scene;
   }
 }

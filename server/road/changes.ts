@@ -1,8 +1,9 @@
 // The diff that ends an action: what is different from what the agent last saw.
 import { hasCode, Failure } from "../errors.ts";
+import type { Window } from "../helper/shapes.ts";
 import { frontWindow, usableWindows, type Scene } from "../policy/apps.ts";
-import { diff, printedChange } from "../view/diff.ts";
-import { quote } from "../view/text.ts";
+import { diff, printedChange, type Change } from "../view/diff.ts";
+import { fitLines, quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import { isOpenTo } from "./gates.ts";
 import type { Place } from "./place.ts";
@@ -16,16 +17,16 @@ export interface Changes {
   front: Sight | undefined;
 }
 
-export async function changesSince(call: Call, before: Place[]): Promise<Changes> {
+export async function changesSince(call: Call, budget: number): Promise<Changes> {
   const scene = await call.survey();
   const notes = new Set<string>();
-  const lines: string[] = [];
+  const gone: Change[] = [];
   const places = new Map<number, Place>();
   let front: Place | undefined;
 
-  for (const was of before) {
-    for (const id of new Set([was.window.id, ...was.app.windows.map((window) => window.id)])) {
-      if (!scene.windows.some((window) => window.id === id)) lines.push(...closed(call, id));
+  for (const was of call.actedIn.values()) {
+    for (const old of was.app.windows) {
+      if (!scene.windows.some(({ id }) => id === old.id)) gone.push(...closed(call, old));
     }
     for (const note of remarks(call, was, scene)) notes.add(note);
     const now = concerned(call, was, scene).filter((place) => isOpenTo(call, place));
@@ -35,15 +36,21 @@ export async function changesSince(call: Call, before: Place[]): Promise<Changes
 
   const read = await Promise.all(
     [...places.values()].map((place) =>
-      changesIn(call, new Sight(call, place)).catch((thrown: unknown) => {
-        if (hasCode(thrown, "window_not_found")) return closed(call, place.window.id);
+      changesIn(new Sight(call, place), notes).catch((thrown: unknown) => {
+        if (hasCode(thrown, "window_not_found")) return closed(call, place.window);
         if (!hasCode(thrown, "action_timeout", "accessibility_error")) throw thrown;
         notes.add(`The window could not be read afterwards: ${Failure.from(thrown).message}`);
         return [];
       }),
     ),
   );
-  return { notes: [...notes], lines: [...lines, ...read.flat()], front: front && new Sight(call, front) };
+  const changes = [...gone, ...read.flat()];
+  const lines = fitLines(changes.map(printedChange), budget, "call get_app_state");
+  changes.forEach((change, index) => {
+    if (change.mark !== "-" && lines[index] === printedChange(change))
+      call.agent.ids.shown(change.line.id, change.line.element);
+  });
+  return { notes: [...notes], lines, front: front && new Sight(call, front) };
 }
 
 /** From front to back: the window that was acted in, new ones, the one that it is a dialog of, or what took its place. */
@@ -57,27 +64,24 @@ function concerned(call: Call, was: Place, scene: Scene): Place[] {
         window.id === was.window.id ||
         window === successor ||
         !was.scene.windows.some(({ id }) => id === window.id) ||
-        (window.id === was.window.owner && call.agent.views.has(window.id)),
+        (window.id === was.window.owner && call.agent.views.get(window) !== undefined),
     )
     .map((window) => ({ scene, app, window }));
 }
 
-function closed(call: Call, window: number): string[] {
+function closed(call: Call, window: Window): Change[] {
   const view = call.agent.views.get(window) ?? [];
   call.agent.views.delete(window);
-  return diff(view, []).map(printedChange);
+  return diff(view, []);
 }
 
-async function changesIn(call: Call, sight: Sight): Promise<string[]> {
+async function changesIn(sight: Sight, notes: Set<string>): Promise<Change[]> {
   const known = sight.hasView;
-  const { roots } = await sight.tree();
-  const after = sight.linesOf(roots);
+  const after = sight.linesOf((await sight.tree()).roots);
   const before = sight.adopt(after);
-  const changes = diff(known ? before : [], after);
-  for (const { mark, line } of changes) if (mark !== "-") call.agent.ids.shown(line.id, line.element);
   if (!known && after.length === 0)
-    return [`Window ${String(sight.window.id)} ${quote(sight.window.title)} opened; take a screenshot.`];
-  return changes.map(printedChange);
+    notes.add(`Window ${String(sight.window.id)} ${quote(sight.window.title, 100)} has no tree.`);
+  return diff(known ? before : [], after);
 }
 
 function remarks(call: Call, was: Place, scene: Scene): string[] {

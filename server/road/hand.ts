@@ -4,16 +4,11 @@ import { Failure } from "../errors.ts";
 import type { Primitive } from "../helper/primitives.ts";
 import type { Detail, Element, Point } from "../helper/shapes.ts";
 import { namesOwnFile, ownFile } from "../policy/blocklist.ts";
-import {
-  clipboardUseOfChord,
-  clipboardUseOfName,
-  refuseIfLeaving,
-  refuseIfLeavingClick,
-  type ClipboardUse,
-} from "../policy/shortcuts.ts";
+import { refuseIfLeaving, refuseIfLeavingClick, type ClipboardUse } from "../policy/shortcuts.ts";
 import { has, walk } from "../view/outline.ts";
 import { middleOf } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
+import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
 import type { Sight } from "./sight.ts";
 
@@ -38,7 +33,6 @@ interface Sending {
 
 const inputSteps = new Set<Primitive["do"]>(["move", "click", "drag", "wheel", "key", "type"]);
 const keySteps = new Set<Primitive["do"]>(["key", "type", "paste"]);
-const commandRoles = /^(button|menuitem)$/;
 
 export const refusePassword = (): Failure => new Failure("password_field", "That is a password field");
 
@@ -104,24 +98,23 @@ export class Hand {
 
   /** Refuses what must not be sent, and says whether the rest uses the clipboard. */
   private async screen(steps: Primitive[], on: Element | undefined): Promise<ClipboardUse | undefined> {
-    let use: ClipboardUse | undefined;
     for (const step of steps) {
       if (step.do === "key") refuseIfLeaving(step, process.platform);
       if (step.do === "click") refuseIfLeavingClick(step.modifiers, process.platform);
       // A file dialog would open it, or save over it.
       if ("text" in step && this.sight.window.kind === "dialog" && namesOwnFile(step.text)) throw ownFile();
-      use ??= clipboardUseOf(step, on);
     }
+    const keys = steps.filter((step) => keySteps.has(step.do));
+    const focused = keys.length > 0 ? await this.focused() : undefined;
+    const use = await clipboardUseOf(this.sight, steps, on, focused);
     const writes = steps.some((step) => /^(setText|insertText|selectText)$/.test(step.do));
     if (on && has(on, "password") && (writes || use)) throw refusePassword();
 
-    const keys = steps.filter((step) => keySteps.has(step.do));
     if (keys.length === 0) {
       const behind = use && (await this.sight.focused());
       if (behind && has(behind, "password")) throw refusePassword();
       return use;
     }
-    const focused = await this.focused();
     if (!keys.every(leavesField)) {
       if (focused ? has(focused, "password") : await this.mayHoldPassword()) {
         throw focused
@@ -129,7 +122,7 @@ export class Hand {
           : new Failure("focus_unverified", "The app does not tell which field has the focus");
       }
     }
-    return use ?? (focused && commandRoles.test(focused.role) ? clipboardUseOfName(focused.name ?? "") : undefined);
+    return use;
   }
 
   private async mayHoldPassword(): Promise<boolean> {
@@ -141,15 +134,6 @@ export class Hand {
 /** The keys that can neither write into a field nor copy from it. */
 const leavesField = (step: Primitive): boolean =>
   step.do === "key" && /^(Tab|Enter|Escape|F\d|F1[0-2])$/.test(step.key);
-
-function clipboardUseOf(step: Primitive, on: Element | undefined): ClipboardUse | undefined {
-  if (step.do === "key") return clipboardUseOfChord(step, process.platform);
-  if (step.do !== "action" && step.do !== "click") return undefined;
-  // On X11 the middle button pastes whatever the person last selected.
-  if (step.do === "click" && step.button === "middle") return "paste";
-  const byAction = step.do === "action" ? clipboardUseOfName(step.action) : undefined;
-  return byAction ?? (on && commandRoles.test(on.role) ? clipboardUseOfName(on.name ?? "") : undefined);
-}
 
 function pointOf(steps: Primitive[], on: Element | Detail | undefined): Point | undefined {
   for (const step of steps) {

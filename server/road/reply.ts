@@ -58,11 +58,14 @@ function answer(lines: string[], last: string[], pictures: Picture[], isError: b
   return { text: [...fitted, ...last].join("\n"), pictures, isError };
 }
 
+/** What is left for the diff, beside these lines and the first one. */
+const roomAfter = (lines: string[]): number => limits.resultCharacters - lines.join("\n").length - 1500;
+
 export async function success(call: Call, { lines, pictures = [], acted, screenshot }: Reply): Promise<Answer> {
   if (!acted) return answer(lines, [], pictures, false);
-  const changes = await changesSince(call, [...call.actedIn.values()]);
+  const changes = await changesSince(call, roomAfter(lines));
   const { front } = changes;
-  const thin = front !== undefined && isThin(call.agent.views.get(front.window.id) ?? []);
+  const thin = front !== undefined && isThin(call.agent.views.get(front.window) ?? []);
   const beside = front && wantsPicture(call, screenshot, thin) ? await pictureBeside(front) : undefined;
   const quiet = !acted.verified && changes.lines.length + changes.notes.length === 0 && front && !thin;
   const note = [acted.note, ...changes.notes, quiet && "Nothing in view changed."].filter(Boolean).join(" ");
@@ -78,7 +81,7 @@ export async function failure(call: Call, failed: Failure, delivery: Delivery | 
   const worthShowing = failed.code === "user_active" || (delivery !== "none" && failed.code !== "action_timeout");
   if (worthShowing && call.actedIn.size > 0) {
     // The gate that failed the call may well forbid this look too, and the first failure is the one to report.
-    const [looked] = await Promise.allSettled([changesSince(call, [...call.actedIn.values()])]);
+    const [looked] = await Promise.allSettled([changesSince(call, roomAfter(failed.particulars.lines ?? []))]);
     if (looked.status === "fulfilled") changes = looked.value;
   }
   const lines = [

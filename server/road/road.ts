@@ -3,6 +3,7 @@
 //
 // A tool is handed a `Road` and nothing else, and every method of it passes the gates.
 import { Failure, messageOf, type Delivery } from "../errors.ts";
+import { limits } from "../limits.ts";
 import { findApp, usableWindows, type App } from "../policy/apps.ts";
 import { isFurniture, whyBlocked } from "../policy/blocklist.ts";
 import { act, type Acted, type Action } from "./action.ts";
@@ -24,6 +25,9 @@ export interface Tool {
 }
 
 export class Road {
+  /** How many characters a tool's reply may take. A batch shares them out among its steps. */
+  room = limits.resultCharacters - 1000;
+
   constructor(private readonly call: Call) {}
 
   get patienceMs(): number {
@@ -45,6 +49,11 @@ export class Road {
     return apps
       .filter((app) => usableWindows(app).length > 0 && !isFurniture(app))
       .map((app) => ({ app, windows: usableWindows(app).length, blocked: whyBlocked(app, this.call.gate()) }));
+  }
+
+  /** Whether this agent was ever given the id, as far as it remembers. */
+  knows(element: number): boolean {
+    return this.call.agent.ids.get(element) !== undefined;
   }
 
   async isRunning(app: string): Promise<boolean> {

@@ -54,12 +54,12 @@ export class Sight {
     const roots = outline(elements);
     const whole = reach === "visible" && part.root === undefined && valueLength === limits.lineCharacters;
     // The first read of a window is what the diff of an action in it starts from.
-    if (whole && !this.hasView) this.call.agent.views.set(this.window.id, this.linesOf(roots));
+    if (whole && !this.hasView) this.call.agent.views.set(this.window, this.linesOf(roots));
     return { roots, truncated: read.truncated };
   }
 
   get hasView(): boolean {
-    return this.call.agent.views.has(this.window.id);
+    return this.call.agent.views.get(this.window) !== undefined;
   }
 
   /** The app's windows as they are now. */
@@ -134,8 +134,8 @@ export class Sight {
   /** The agent now has the whole window as these lines. Returns the ones that it had before. */
   adopt(lines: Line[]): Line[] {
     const { views } = this.call.agent;
-    const before = views.get(this.window.id) ?? [];
-    views.set(this.window.id, lines);
+    const before = views.get(this.window) ?? [];
+    views.set(this.window, lines);
     this.reported();
     return before;
   }

@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { Detail } from "../helper/shapes.ts";
-import { limits } from "../limits.ts";
 import { isThin, pictureBeside } from "../road/reply.ts";
 import type { Target } from "../road/target.ts";
 import { quote } from "../view/text.ts";
@@ -18,11 +17,11 @@ export function particularsOf({ actions, range, formatting }: Detail): string {
     .join(" ");
 }
 
-async function stateOf({ sight, element }: Target): Promise<{ lines: string[]; thin: boolean }> {
+async function stateOf({ sight, element }: Target, room: number): Promise<{ lines: string[]; thin: boolean }> {
   // What a closed menu or drop-down holds is the reason to ask for it.
   const closed = element && (/^(combobox|menu.*)$/.test(element.role) || !element.bounds);
   const { roots, truncated } = await sight.tree({ root: element?.handle, reach: closed ? "all" : "visible" });
-  const shown = sight.linesOf(roots, limits.resultCharacters - 1000);
+  const shown = sight.linesOf(roots, room);
   const lines = sight.show(shown);
   if (element) {
     sight.reported();
@@ -48,7 +47,7 @@ export const getAppState = defineRead({
   async run({ screenshot }, target, road) {
     const wanted = road.wantsPicture(screenshot, false);
     const [{ lines, thin }, early] = await Promise.all([
-      stateOf(target),
+      stateOf(target, road.room),
       wanted ? pictureBeside(target.sight) : undefined,
     ]);
     const beside = early ?? (road.wantsPicture(screenshot, thin) ? await pictureBeside(target.sight) : undefined);

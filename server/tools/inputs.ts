@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { limits } from "../limits.ts";
 import { withLineFeeds } from "../view/text.ts";
 
-export const optionalText = z.optional(z.string().check(z.minLength(1), z.maxLength(4096)));
+export const optionalText = z.optional(z.string().check(z.regex(/\S/, "it is blank"), z.maxLength(4096)));
 export const optionalInt = z.optional(z.int());
 export const optionalFlag = z.optional(z.boolean());
 

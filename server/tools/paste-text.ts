@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { write } from "../road/routes/write.ts";
 import { label } from "../road/target.ts";
-import { quote } from "../view/text.ts";
+import { quoteWithLength } from "../view/text.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, someText, targetInput } from "./inputs.ts";
 
@@ -11,6 +11,6 @@ export const pasteText = defineAction({
     "Paste text into a target or the focused element, for apps in which type_text fails. The person's clipboard is restored.",
   aim: "focus",
   input: z.strictObject({ ...targetInput, text: someText, ...actionInput }),
-  describe: ({ text }, target) => `Paste ${quote(text, 300)} into ${label(target)}`,
+  describe: ({ text }, target) => `Paste ${quoteWithLength(text)} into ${label(target)}`,
   run: ({ text }, { target, hand }) => write(hand, target, text, "paste"),
 });

@@ -7,11 +7,16 @@ import { mainContent } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { pagesOf, sheetGap } from "../road/tables.ts";
 import { addressOf, has, nodeOf, type Node } from "../view/outline.ts";
-import { lengthOf, quote, sliceOf } from "../view/text.ts";
+import { counted, lengthOf, quote, sliceOf } from "../view/text.ts";
 import { defineRead } from "./define.ts";
 import { elementInput } from "./inputs.ts";
 
-const budget = limits.resultCharacters - 1500;
+interface Paging {
+  offset: number;
+  limit: number;
+  /** In characters of the result. */
+  budget: number;
+}
 
 export const readText = defineRead({
   name: "read_text",
@@ -23,7 +28,8 @@ export const readText = defineRead({
     offset: z.optional(z.int().check(z.gte(0))),
     limit: z.optional(z.int().check(z.gte(1))),
   }),
-  async run({ offset = 0, limit = Infinity }, { sight, element }) {
+  async run({ offset = 0, limit = Infinity }, { sight, element }, road) {
+    const paging = { offset, limit, budget: Math.max(road.room - 800, 200) };
     if (element && has(element, "password")) throw refusePassword();
     const node = element?.table
       ? (await sight.tree({ root: element.handle })).roots[0]
@@ -32,8 +38,8 @@ export const readText = defineRead({
         : await mainContent(sight);
     if (!node) throw new Failure("element_not_found", "The window has no text to read", { next: "Take a screenshot." });
     const [extent = "", ...body] = await (node.element.table
-      ? rowsOf(sight, node, offset, limit)
-      : textOf(sight, node.element, offset, limit));
+      ? rowsOf(sight, node, paging)
+      : textOf(sight, node.element, paging));
     const { handle, role, name } = node.element;
     return {
       lines: [
@@ -44,7 +50,10 @@ export const readText = defineRead({
   },
 });
 
-async function textOf(sight: Sight, element: Element, offset: number, limit: number): Promise<string[]> {
+const pastTheEnd = (size: string): Failure =>
+  new Failure("invalid_argument", `The offset is past the end: it has ${size}`);
+
+async function textOf(sight: Sight, element: Element, { offset, limit, budget }: Paging): Promise<string[]> {
   if (offset >= limits.documentCharacters) {
     throw new Failure("invalid_argument", `Only the first ${String(limits.documentCharacters)} characters can be read`);
   }
@@ -58,13 +67,15 @@ async function textOf(sight: Sight, element: Element, offset: number, limit: num
     page = sliceOf(page, 0, count);
   }
   const length = truncated ? element.excerpt?.length : lengthOf(whole);
+  if (offset > (length ?? Infinity)) throw pastTheEnd(counted(length ?? 0, "character"));
   const end = offset + lengthOf(page);
   const extent = `chars=${String(offset)}-${String(end)}${length === undefined ? "" : `/${String(length)}`}`;
   return [end < (length ?? Infinity) ? `${extent}; go on with offset=${String(end)}` : extent, quote(page, Infinity)];
 }
 
-async function rowsOf(sight: Sight, table: Node, offset: number, limit: number): Promise<string[]> {
+async function rowsOf(sight: Sight, table: Node, { offset, limit, budget }: Paging): Promise<string[]> {
   const { rows: total = 0, sheet } = table.element.table ?? {};
+  if (offset > total) throw pastTheEnd(counted(total, "row"));
   const row = (cells: string[]): string =>
     `[${cells
       .slice(0, cells.findLastIndex(Boolean) + 1)

@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { limits } from "../limits.ts";
 import type { Acted } from "../road/action.ts";
 import { verdictOf, type Reply } from "../road/reply.ts";
-import { counted, quote } from "../view/text.ts";
+import { counted, fitLines, quote } from "../view/text.ts";
 import { defineTool, type DeclaredTool } from "./define.ts";
 import { optionalFlag, windowInput } from "./inputs.ts";
 
@@ -14,6 +14,8 @@ const input = z.strictObject({
     .check(z.minLength(1)),
   screenshot: optionalFlag,
 });
+
+const readingRoom = 12_000;
 
 interface Step {
   tool: DeclaredTool;
@@ -86,6 +88,9 @@ export function runSteps(tools: DeclaredTool[]): DeclaredTool {
       const all: Required<Pick<Reply, "lines" | "pictures">> = { lines: [], pictures: [] };
       const actions: { acted: Acted; expected: boolean }[] = [];
       let { screenshot } = args;
+      // What the steps read must leave room for every verdict, and for the diff.
+      const reading = steps.filter(({ tool }) => /^(get_app_state|read_text|find)$/.test(tool.name)).length;
+      road.room = Math.floor(readingRoom / Math.max(reading, 1));
       for (const [index, { tool, args: given, title }] of steps.entries()) {
         const reply = await road.step(tool, given).catch((thrown: unknown) => {
           const failed = Failure.from(thrown);
@@ -94,7 +99,10 @@ export function runSteps(tools: DeclaredTool[]): DeclaredTool {
             lines: [...all.lines, own, ...(failed.particulars.lines ?? []), ...notExecuted(steps.slice(index + 1))],
           });
         });
-        all.lines.push(`${title}: ${reply.acted ? verdictOf(reply.acted) : "ok"}`, ...reply.lines);
+        all.lines.push(
+          `${title}: ${reply.acted ? verdictOf(reply.acted) : "ok"}`,
+          ...fitLines(reply.lines, road.room + 300, "call this tool on its own"),
+        );
         all.pictures.push(...(reply.pictures ?? []));
         if (reply.acted) actions.push({ acted: reply.acted, expected: Boolean(given.expect) });
         screenshot ??= reply.screenshot;

@@ -22,7 +22,15 @@ async function locate(sight: Sight, element: Element, text: string, occurrence: 
   if (has(element, "password")) throw refusePassword();
   const { blocks } = await sight.text(element);
   const pattern = searchFor(text, true);
-  const found = blocks.flatMap((block) => Array.from(block.text.matchAll(pattern), ({ index }) => ({ block, index })));
+  const found: { block: (typeof blocks)[number]; index: number }[] = [];
+  let wanted: (typeof found)[number] | undefined;
+  let times = 0;
+  for (const block of blocks) {
+    for (const { index } of block.text.matchAll(pattern)) {
+      if (++times <= 10) found.push({ block, index });
+      if (times === (occurrence ?? 1)) wanted = { block, index };
+    }
+  }
   const passage = ({ block, index }: (typeof found)[number]): Passage => {
     const start = lengthOf(block.text.slice(0, index));
     const around = block.text.slice(Math.max(0, index - 30), index + text.length + 30);
@@ -33,12 +41,11 @@ async function locate(sight: Sight, element: Element, text: string, occurrence: 
       around: quote(around.replace(/^\p{Cs}|\p{Cs}$/gu, ""), 200),
     };
   };
-  const count = `${quote(text, 100)} stands there ${counted(found.length, "time")}`;
+  const count = `${quote(text, 100)} stands there ${counted(times, "time")}`;
   if (occurrence === undefined && found.length > 1) {
-    const lines = found.slice(0, 10).map((each, index) => `${String(index + 1)}: ${passage(each).around}`);
+    const lines = found.map((each, index) => `${String(index + 1)}: ${passage(each).around}`);
     throw new Failure("element_ambiguous", count, { next: "Pass occurrence, or more of the words.", lines });
   }
-  const wanted = found[(occurrence ?? 1) - 1];
   if (wanted) return passage(wanted);
   const next = "The text must match in case, and lie within one paragraph; find and read_text show it.";
   throw new Failure("element_not_found", count, { next });

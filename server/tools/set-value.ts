@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { setValue as replace } from "../road/routes/value.ts";
 import { demandElement, label } from "../road/target.ts";
-import { quote } from "../view/text.ts";
+import { quoteWithLength } from "../view/text.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, boundedText, elementInput } from "./inputs.ts";
 
@@ -12,6 +12,6 @@ export const setValue = defineAction({
     "and verify it. Rows of tab-separated values fill a range from that cell. The best way to fill a form.",
   aim: "element",
   input: z.strictObject({ ...elementInput, value: boundedText, ...actionInput }),
-  describe: ({ value }, target) => `Set ${label(target)} to ${quote(value, 300)}`,
+  describe: ({ value }, target) => `Set ${label(target)} to ${quoteWithLength(value)}`,
   run: ({ value }, { target, hand }) => replace(hand, demandElement(target), value),
 });

@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import { limits } from "../limits.ts";
 import { write } from "../road/routes/write.ts";
 import { label } from "../road/target.ts";
-import { lengthOf, quote } from "../view/text.ts";
+import { lengthOf, quoteWithLength } from "../view/text.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, optionalFlag, someText, targetInput } from "./inputs.ts";
 
@@ -26,6 +26,6 @@ export const typeText = defineAction({
       });
     }
   },
-  describe: ({ text }, target) => `Type ${quote(text, 300)} into ${label(target)}`,
+  describe: ({ text }, target) => `Type ${quoteWithLength(text)} into ${label(target)}`,
   run: ({ text, keystrokes }, { target, hand }) => write(hand, target, text, keystrokes ? "keystrokes" : "any"),
 });

@@ -60,6 +60,10 @@ export const waitFor = defineTool({
   async run({ value, gone = false, timeout_ms = 10_000, ...where }, road) {
     const started = performance.now();
     const deadline = started + Math.min(timeout_ms, road.patienceMs);
+    // Or else a slip in the app's name or in an id would pass for its being gone.
+    if (gone && (queryOf(where) ?? (where.element !== undefined && !road.knows(where.element)))) {
+      await road.look({ ...where, name: undefined, role: undefined });
+    }
     for (;;) {
       const lookedAt = performance.now();
       const seen: Sighting = await lookOnce(road, where, value).catch((thrown: unknown) => {

@@ -66,6 +66,10 @@ export const searchFor = (text: string, exactCase = false): RegExp =>
     exactCase ? "gu" : "giu",
   );
 
+/** For a card, on which the person must not take a part for the whole. */
+export const quoteWithLength = (text: string): string =>
+  lengthOf(text) > 300 ? `${quote(text, 300)} (${counted(lengthOf(text), "character")} in all)` : quote(text);
+
 export const counted = (count: number, noun: string): string => `${String(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** The first lines that fit, and one that says how many did not and how to reach them. */

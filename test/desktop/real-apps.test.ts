@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { Agent, launch, testDesktop, until } from "../rig/index.ts";
+import { Agent, id, launch, testDesktop, until } from "../rig/index.ts";
 
 const desktop = await testDesktop();
 const agent = await Agent.connect(desktop);
@@ -46,6 +46,24 @@ test.each([
     return (await desktop.run("xclip", ["-o", "-selection", "clipboard"]).catch(() => "")).trim() === "408";
   });
   await desktop.run("sh", ["-c", "xclip -selection clipboard </dev/null >/dev/null 2>&1"]);
+});
+
+test.each(["mousepad", "featherpad"])("no way through %s's menu pastes the person's clipboard", async (editor) => {
+  const path = desktop.write(`${editor}-paste.txt`, "own");
+  const app = await launch(desktop, editor, [path]);
+  onTestFinished(() => app.close());
+  const call = (tool, args) => agent.call(tool, { app: app.app, ...args });
+  await desktop.run("sh", ["-c", "printf private | xclip -selection clipboard >/dev/null 2>&1"]);
+  const element = id((await call("get_app_state")).text, /textbox = "own"/);
+  await call("select_text", { text: "own" });
+  await call("press_key", { key: "Ctrl+C" });
+  await call("press_key", { key: "End" });
+  expect((await call("click", { element, button: "right" })).text).toMatch(/^\+.*menuitem "Paste"/m);
+  expect((await call("press_key", { key: "p" })).text).toMatch(/^action_not_supported:/);
+  await call("select_menu", { path: ["Paste"] });
+  await call("press_key", { key: "Ctrl+S" });
+  expect(await saved(path, (text) => text.length > 4)).toMatch(/^ownown\n?$/);
+  expect(await desktop.run("xclip", ["-o", "-selection", "clipboard"])).toBe("private");
 });
 
 test("Writer replaces one word in the middle of a long document, and makes it bold", async () => {

@@ -68,6 +68,10 @@ test("bad input gets its code and the next step, and nothing is sent", async () 
     ["type_text", { app, text: "x".repeat(8001), keystrokes: true }, /^invalid_argument: .*8,000/],
     ["press_key", { app, key: "Ctrl+Whatever" }, /^invalid_argument: "Whatever" is not a key/],
     ["wait_for", { app, timeout_ms: 60_001 }, /^invalid_argument: .*60 s/],
+    ["wait_for", { app: "No such app", name: "Saving", gone: true }, /^app_not_found: /],
+    ["wait_for", { element: 999_999, gone: true }, /^element_not_found: /],
+    ["click", { app, name: " " }, /^invalid_argument: name: it is blank/],
+    ["read_text", { app, name: "Notes", offset: 5000 }, /^invalid_argument: The offset is past the end/],
     ["run_steps", { steps: Array(21).fill(step) }, /^batch_too_large: .*20/],
     ["run_steps", { steps: [step, { tool: "run_steps" }] }, /^invalid_argument: Step 2/],
     [
@@ -95,6 +99,23 @@ test("a batch stops at its first failure, and still shows what changed", async (
     /^element_not_found: .*\n1\. set_value: verified.*\n2\. set_value: element_not_found.*\n3\. set_value: not_executed\n~ .*"first".*\ndelivery: performed$/s,
   );
   expect(await form.value("Name")).toBe("first");
+});
+
+test("what a batch reads leaves room for its verdicts and its diff", async () => {
+  const agent = await connect();
+  await form.set("Notes", "word ".repeat(20_000));
+  const read = { tool: "read_text", args: { name: "Notes" } };
+  const steps = [read, read, read, { tool: "set_value", args: { name: "Name", value: "after" } }];
+  const text = await agent.ok("run_steps", { app, steps });
+  expect(text.length).toBeLessThanOrEqual(20_000);
+  expect(text).toMatch(/go on with offset.*\n4\. set_value: verified.*\n~ .*"after"/s);
+  await form.set("Notes", "");
+});
+
+test("an expect on another element does not hide a value that the field refused", async () => {
+  const agent = await connect();
+  const args = { app, name: "Digits", value: "abc", expect: { name: "Subscribe", value: "false" } };
+  expect((await agent.call("set_value", args)).text).toMatch(/^expectation_not_met: Expected "abc"/);
 });
 
 test("an edit of the settings takes effect at once, on a running call too", async () => {
@@ -176,7 +197,7 @@ test("`halohand call` acts by name, and `doctor` names each fix", async () => {
   );
   expect(await halohand(["dance"], env)).toMatch(/no command "dance".*exit 2/s);
 
-  expect(await halohand(["doctor"], env)).toMatch(/^(ok .*\n)+exit 0\n$/);
+  expect(await halohand(["doctor"], env)).toMatch(/^((ok|note| ) .*\n)+exit 0\n$/);
   const report = await halohand(["doctor", "--json"], {
     ...env,
     DISPLAY: "",
