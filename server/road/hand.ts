@@ -39,7 +39,7 @@ export const refusePassword = (): Failure => new Failure("password_field", "That
 export class Hand {
   route: Route = "accessibility";
   /** The focused element, for as long as nothing has been sent since it was read. */
-  private focus: { element: Detail | undefined } | undefined;
+  private focus: { element: Detail | undefined; untold?: boolean } | undefined;
 
   constructor(
     private readonly call: Call,
@@ -56,7 +56,7 @@ export class Hand {
     { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
   ): Promise<void> {
     const clipboard = await this.screen(steps, on);
-    this.focus = undefined;
+    if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
     const sending = this.call.request("act", (epoch) => ({
       ...scopeOf(this.sight.place),
       epoch,
@@ -87,6 +87,12 @@ export class Hand {
       element = await this.sight.focused();
     }
     this.focus = { element };
+    return element;
+  }
+
+  /** For a field that was just clicked, in an app that does not tell its focus. */
+  takeAsFocused(element: Detail): Detail {
+    this.focus = { element, untold: true };
     return element;
   }
 
@@ -130,6 +136,10 @@ export class Hand {
     return truncated || [...walk(roots)].some(({ element }) => has(element, "password"));
   }
 }
+
+const staysInField = (step: Primitive, field: Element | undefined): boolean =>
+  step.do === "selectText" ||
+  (step.do === "type" && !(field && has(field, "multiline") ? /\t/ : /[\t\n]/).test(step.text));
 
 /** The keys that can neither write into a field nor copy from it. */
 const leavesField = (step: Primitive): boolean =>

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { middleOf } from "../../server/view/snapshots.ts";
 import { click, fails, type InWindow } from "../conformance/caller.ts";
 import { decodeImage, fixtureScript, launch, magenta, python, until } from "../rig/index.ts";
 import { scene, type } from "./scene.ts";
@@ -94,6 +95,9 @@ describe("on a 4K screen", async () => {
     expect(data.length).toBeLessThanOrEqual(60_000);
     await app.inside.act([click(await markIn(app.inside, 1568))]);
     await app.saw({ event: "click", onMark: true });
+    const { bounds } = await app.inside.inspect(await app.inside.handle("Count"));
+    await app.inside.act([click(middleOf(bounds))]);
+    await app.saw({ event: "press", name: "Count" });
     await app.close();
   });
 

@@ -22,8 +22,6 @@ describe.each([
     await behind(writer);
     const forms = [];
     for (const toolkit of toolkits) forms.push(await form(toolkit));
-    // Under KWin, GTK 4 takes the keys but does not tell which field gets them, so the server sends none.
-    const refused = windowManager === "kwin_x11" ? forms.splice(toolkits.indexOf("gtk4"), 1) : [];
     await release();
     const agent = await Agent.connect(desktop);
     onTestFinished(() => agent.close());
@@ -63,13 +61,7 @@ describe.each([
     await expect.poll(() => readFileSync(file, "utf8"), { timeout: 15_000 }).toContain("Dear Ñandú, 5€ is FINE");
     expect(new Set(hints.trim().split("\n")).size, hints).toBe(2);
     expect(theirs.events({ event: "active" })).toEqual([]);
-    for (const { app } of refused) {
-      const typing = { app, name: "Name", role: "textbox", text: name, keystrokes: true };
-      expect((await agent.call("type_text", typing)).text).toMatch(/^window_not_focused/);
-      await agent.ok("type_text", { ...typing, restore_window: true });
-    }
-    for (const app of refused) await app.holds("Name", name);
-    await Promise.all([writer, theirs, ...forms, ...refused].map((app) => app.close()));
+    await Promise.all([writer, theirs, ...forms].map((app) => app.close()));
   });
 });
 

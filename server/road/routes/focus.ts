@@ -1,5 +1,5 @@
 // Making an element the one that gets the agent's keys.
-import { Failure } from "../../errors.ts";
+import { Failure, hasCode } from "../../errors.ts";
 import type { Detail } from "../../helper/shapes.ts";
 import { has, rowRoles, walk } from "../../view/outline.ts";
 import type { Hand } from "../hand.ts";
@@ -19,8 +19,13 @@ const leftClick = { button: "left", count: 1 } as const;
 /** The focused element afterwards, which is this one or one inside it. */
 export async function focus(hand: Hand, element: Detail, preparing = true): Promise<Detail> {
   const { handle, abilities } = element;
-  const already = await focusedWithin(hand, element);
-  if (already) return already;
+  const clickedField = element.role === "textbox" && has(element, "editable") && !abilities.includes("focus");
+  // On some desktops an app tells its focus only in front. A click on a text field still leaves no doubt about it.
+  const already = await focusedWithin(hand, element).catch((thrown: unknown) => {
+    if (!clickedField || !hasCode(thrown, "window_not_focused")) throw thrown;
+    return "untold" as const;
+  });
+  if (already && already !== "untold") return already;
 
   if (abilities.includes("focus")) {
     await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
@@ -32,6 +37,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
       next: "Click it instead.",
     });
   }
+  if (already === "untold") return hand.takeAsFocused(await hand.sight.inspect(handle));
   const found: { element?: Detail } = {};
   await eventually(
     hand.sight,
