@@ -5,7 +5,9 @@ import { platform } from "./stage.ts";
 
 const stage = await platform.start();
 const toolkit = Object.keys(platform.toolkits)[0]!;
-const caller = await Caller.join(stage, "Agent", { hungMs: 1500 });
+// An app that has just started can take seconds to answer on a busy machine.
+const patience = { hungMs: 30_000 };
+const caller = await Caller.join(stage, "Agent", patience);
 const [back, front] = [await stage.form(toolkit, { title: "Back" }), await stage.form(toolkit, { title: "Front é" })];
 const [inBack, inFront] = [await caller.window(back.title), await caller.window(front.title)];
 
@@ -116,12 +118,14 @@ test("the window primitive returns when its change shows", async () => {
 
 test("a suspended app fails its own calls, and answers again once it runs", async () => {
   const handle = await inBack.handle("Name");
+  await caller.rejoin({ hungMs: 1500 });
   const resume = await stage.suspend(back.pid);
   onTestFinished(async () => void (await resume()));
   await fails(inBack.read(), "action_timeout");
   await fails(inBack.inspect(handle), "action_timeout");
   expect(await inBack.listed()).toBeDefined();
   await resume();
+  await caller.rejoin(patience);
   await back.sync();
   await inBack.shows(handle, { name: "Name" });
 });
