@@ -12,6 +12,8 @@ interface Interpreter {
   valued?: string[];
   /** Options whose argument is a module's name and not a path. */
   module?: string[];
+  /** Its options are the same in any letter case. */
+  caseless?: boolean;
 }
 
 const interpreters: Interpreter[] = [
@@ -38,8 +40,16 @@ const interpreters: Interpreter[] = [
   { names: /^(perl|ruby|lua(jit)?|php)[\d.]*$/, inline: ["-e", "-E", "-r"], valued: ["-I"] },
   { names: /^(gjs(-console)?|cjs|(ba|z|da)?sh)$/, inline: ["-c"], valued: ["-I"] },
   { names: /^(wish|tclsh|mono(-sgen)?|dotnet|qml(scene)?|wine(64)?(-preloader)?|ld-linux.*)[\d.]*$/ },
-  { names: /^(powershell|pwsh|[wc]script|osascript)$/, inline: ["-c", "-Command", "-EncodedCommand", "-e"] },
+  {
+    names: /^(powershell|pwsh|[wc]script|osascript)$/,
+    inline: ["-c", "-command", "-encodedcommand", "-enc", "-ec", "-e"],
+    valued: ["-executionpolicy", "-windowstyle"],
+    caseless: true,
+  },
 ];
+
+/** These run anyone's code, and their command lines do not say whose. */
+const anonymousHosts = /^(rundll32|dllhost|mshta)$/;
 
 export const fileName = (path: string): string => win32.basename(path);
 
@@ -50,6 +60,7 @@ export function identityOf(program: Program): string | undefined {
   const name = fileName(executable)
     .toLowerCase()
     .replace(/\.exe$/, "");
+  if (anonymousHosts.test(name)) return undefined;
   const interpreter = interpreters.find(({ names }) => names.test(name));
   // An AppImage is mounted at a new place on each start.
   if (!interpreter) return executable.replace(/(\/\.mount_[^/]*)[^/]{6}\//, "$1/");
@@ -60,9 +71,10 @@ function scriptOf(program: Program, interpreter: Interpreter, name: string): str
   const args = program.argv.slice(1);
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] ?? "";
-    if (arg === "-" || interpreter.inline?.includes(arg)) return undefined;
+    const option = interpreter.caseless ? arg.toLowerCase() : arg;
+    if (arg === "-" || interpreter.inline?.includes(option)) return undefined;
     if (interpreter.module?.includes(arg)) return args[index + 1];
-    if (interpreter.valued?.includes(arg)) index++;
+    if (interpreter.valued?.includes(option)) index++;
     else if (!arg.startsWith("-"))
       return name.startsWith("java") && args[index - 1] !== "-jar" ? arg : located(arg, program);
   }

@@ -36,7 +36,9 @@ export const systemSurfaces = [
     "com\\.apple\\.coreservices\\.uiagent usernotificationcenter universalaccessauthwarn directoryutility",
   ),
   containing("immersivecontrolpanel sechealthui securityhealth smartscreen apprep\\.chxapp lockapp logonui"),
-  named("consent control mmc regedit gpedit secpol netplwiz useraccountcontrolsettings systemsettingsadminflows"),
+  named(
+    "consent control taskmgr mmc regedit gpedit secpol netplwiz useraccountcontrolsettings systemsettingsadminflows",
+  ),
 ];
 
 export const otherDevices = [

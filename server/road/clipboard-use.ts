@@ -19,7 +19,7 @@ function plainUseOf(step: Primitive, on: Element | undefined, focused: Element |
   if (step.do === "key") return activates(step) ? useOfControl(focused) : clipboardUseOfChord(step, process.platform);
   if (step.do === "action") return clipboardUseOfName(step.action) ?? useOfControl(on);
   // On X11 the middle button pastes whatever the person last selected.
-  if (step.do === "click") return step.button === "middle" ? "paste" : useOfControl(on);
+  if (step.do === "click") return step.button === "middle" && process.platform === "linux" ? "paste" : useOfControl(on);
   return undefined;
 }
 

@@ -19,7 +19,9 @@ const settling = {
   fully: { firstMs: 60, quietMs: 8, maxMs: 1500 },
   /** GTK shows a dialog's default button pressed for 250 ms before it acts, and is idle and silent meanwhile. */
   patiently: { firstMs: 350, quietMs: 8, maxMs: 1500 },
-  /** After a step that only prepares it, or whose effect is read back anyway. */
+  /** After a change that is read back, which gives the app the rest of the quiet time. */
+  readBack: { firstMs: 0, quietMs: 2, maxMs: 1500 },
+  /** After a step that only prepares it. */
   briefly: { firstMs: 0, quietMs: 0, maxMs: 300 },
 };
 

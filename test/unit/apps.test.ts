@@ -32,6 +32,8 @@ test.each([
   [running("/usr/lib/electron31/electron", "/usr/lib/notes/app.asar"), "/usr/lib/notes/app.asar"],
   [program("/tmp/.mount_Krita1aB2c3/usr/bin/krita"), "/tmp/.mount_Krita/usr/bin/krita"],
   [program("/app/bin/gedit", { packageId: "org.gnome.gedit" }), "org.gnome.gedit"],
+  [running("C:\\Windows\\powershell.exe", "-COMMAND", "C:\\a.ps1"), undefined],
+  [running("C:\\Windows\\rundll32.exe", "shell32.dll,Control_RunDLL"), undefined],
   [program(undefined), undefined],
 ])("identity %#", (given, identity) => {
   expect(identityOf(given)).toBe(identity);
