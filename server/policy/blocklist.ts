@@ -44,7 +44,12 @@ export function refuseIfBlocked(app: App, terms: Terms): void {
   if (why) throw new Failure("app_blocked", `${quote(app.name)} is ${why}`);
 }
 
-export const showsOwnControls = ({ title }: Window): boolean => /halohand panel/i.test(title) || namesOwnFile(title);
+export function whyWindowBlocked({ id }: App, { title }: Window): string | undefined {
+  if (/halohand panel/i.test(title)) return "shows halohand's panel";
+  if (namesOwnFile(title)) return "shows one of halohand's own files";
+  // File Explorer's process is the Windows shell too.
+  return plainName(id) === "explorer" && title === "Run" ? "starts any program" : undefined;
+}
 
 /** With its own settings or log open in an editor, an agent could loosen the one or clean the other. */
 export const namesOwnFile = (text: string): boolean =>

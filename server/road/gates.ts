@@ -1,7 +1,7 @@
 // settings → app → blocklist → consent, and for an action → control and fence.
 import { Failure } from "../errors.ts";
 import type { App } from "../policy/apps.ts";
-import { refuseIfBlocked, showsOwnControls, whyBlocked } from "../policy/blocklist.ts";
+import { refuseIfBlocked, whyBlocked, whyWindowBlocked } from "../policy/blocklist.ts";
 import { fenceWaitMs } from "../policy/rules.ts";
 import type { Call } from "./call.ts";
 import { obtainAccess } from "./consent.ts";
@@ -11,7 +11,8 @@ export async function admit(call: Call, where: Where): Promise<Place> {
   for (;;) {
     const place = locate(await call.survey(), where, call.agent);
     call.app ??= place.app;
-    if (showsOwnControls(place.window)) throw new Failure("app_blocked", "That window shows halohand's panel or files");
+    const why = whyWindowBlocked(place.app, place.window);
+    if (why) throw new Failure("app_blocked", `That window ${why}`);
     if (await pass(call, appsShownIn(place))) return place;
   }
 }
@@ -29,7 +30,7 @@ export function isOpenTo(call: Call, place: Place): boolean {
   const terms = call.gate();
   const identified = (place.window.embeds ?? []).every((pid) => place.scene.processes.has(pid));
   const open = (app: App): boolean => !whyBlocked(app, terms) && call.agent.grants.hasAccess(app, terms);
-  return identified && !showsOwnControls(place.window) && appsShownIn(place).every(open);
+  return identified && !whyWindowBlocked(place.app, place.window) && appsShownIn(place).every(open);
 }
 
 /** Longer than the helper takes to answer, when it has not waited for the person. */
@@ -54,9 +55,9 @@ export async function takeControl(call: Call, app: App, place?: Place): Promise<
 
 /** The pixels and the focus that the agent knows of are from before the person last used the app. */
 export function refuseIfUsedSince(call: Call, place: Place): void {
-  const { app } = place;
-  const seenAt = call.agent.lastResultAt.get(app.key) ?? Infinity;
-  if (app.programs.some((program) => "touchedAt" in program && (program.touchedAt ?? 0) > seenAt)) {
+  const { app, scene, window } = place;
+  const touchedAt = scene.processes.get(window.pid)?.touchedAt ?? 0;
+  if (touchedAt > (call.agent.lastResultAt.get(app.key) ?? Infinity)) {
     throw personActive(call, place, "has used this app since your last result");
   }
 }

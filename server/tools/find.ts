@@ -5,7 +5,7 @@ import { cellsAway } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { checkWhere, queryOf } from "../road/target.ts";
 import { fitsRole, matches, type Query } from "../view/match.ts";
-import { has, type Node } from "../view/outline.ts";
+import { has, walk, type Node } from "../view/outline.ts";
 import { counted, lengthOf, plainLabel, quote, searchFor } from "../view/text.ts";
 import { defineTool } from "./define.ts";
 import { optionalText, windowInput } from "./inputs.ts";
@@ -29,10 +29,11 @@ export const find = defineTool({
     let found = await search(sight, "reachable", query, text);
     // Closed menus can hold thousands of items, so they are searched only when nothing else fits.
     if (found.count === 0) found = await search(sight, "all", query, text);
-    const { lines, count, truncated } = found;
+    const { lines, count, truncated, unbuilt } = found;
     if (count === 0) lines.push("Nothing matches.");
     if (count > lines.length) lines.push(`… ${counted(count - lines.length, "more result")}; narrow the search.`);
     if (truncated) lines.push("… The window is too large to search whole; read_text reaches the rest.");
+    if (unbuilt) lines.push("… A list here builds its rows only as it scrolls; scroll it to search the rest.");
     return { lines };
   },
 });
@@ -42,7 +43,7 @@ async function search(
   reach: "reachable" | "all",
   query: Query,
   text: string | undefined,
-): Promise<{ lines: string[]; count: number; truncated: boolean }> {
+): Promise<{ lines: string[]; count: number; truncated: boolean; unbuilt: boolean }> {
   const { roots, truncated } = await sight.tree({ reach });
   const pattern = text === undefined ? undefined : searchFor(text);
   const holds = (...texts: (string | undefined)[]): boolean =>
@@ -76,6 +77,9 @@ async function search(
     lines,
     count: hits.length + away.length + cells.count - cells.nodes.length,
     truncated: truncated || cells.truncated,
+    unbuilt: [...walk(roots)].some(
+      ({ element }) => element.partial && !element.table && /^(list|listbox|tree)$/.test(element.role),
+    ),
   };
 }
 
