@@ -22,6 +22,7 @@ const work = new Map([
   ["bench", () => buildAndRun("bench/main.ts")],
   ["test", test],
   ["test:windows", () => buildAndRun("scripts/test-windows.ts")],
+  ["test:macos", () => buildAndRun("scripts/test-macos.ts")],
   ["test:clients", () => buildAndRun("scripts/test-clients.ts")],
 ]).get(purpose);
 

@@ -1,6 +1,7 @@
 import { Failure } from "../errors.ts";
 import type { Environment } from "../files.ts";
 import { linux } from "./linux.ts";
+import { macos } from "./macos.ts";
 import { windows } from "./windows.ts";
 
 /** Something that the helper needs, and the exact fix for this system when it is not there. */
@@ -35,6 +36,7 @@ export interface Platform {
 
 export function currentPlatform(): Platform {
   if (process.platform === "linux") return linux;
+  if (process.platform === "darwin") return macos;
   if (process.platform === "win32") return windows;
   throw new Failure("computer_use_unavailable", `halohand has no helper for ${process.platform} yet`, {
     next: "Use it on Linux with X11.",

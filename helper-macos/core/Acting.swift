@@ -1,0 +1,95 @@
+import Foundation
+
+/// Runs an action's steps behind its gates.
+final class Acting {
+  private let parts: Parts
+  private let charge: Charge
+  private let windows: Windows
+  private let processes: Processes
+  private let reading: Reading
+  private let announcements: Announcements
+  private let marks: Marks
+  private let hand: Hand
+
+  init(
+    _ parts: Parts, charge: Charge, windows: Windows, processes: Processes, reading: Reading,
+    announcements: Announcements, marks: Marks, hand: Hand
+  ) {
+    self.parts = parts
+    self.charge = charge
+    self.windows = windows
+    self.processes = processes
+    self.reading = reading
+    self.announcements = announcements
+    self.marks = marks
+    self.hand = hand
+  }
+
+  /// Whether the person was using the app.
+  func control(_ request: Request) throws -> Bool {
+    let deadline = nowMs() + (try request.args["waitMs"].time())
+    // A window that is gone or is our own takes no control.
+    let window = try request.args["in"].given.map(windows.inScope)
+    let agent = try charge.take(request)
+    guard let window else { return false }
+    mark(window, request)
+    var wasFenced = false
+    while true {
+      let (verdict, waitMs) = charge.verdict(window.pid, for: agent)
+      if verdict == .open { return wasFenced }
+      if nowMs() >= deadline { return true }
+      wasFenced = wasFenced || verdict == .fenced
+      try request.wait(ms: min(waitMs, deadline - nowMs()))
+      try charge.take(request)
+    }
+  }
+
+  func act(_ request: Request) throws {
+    let args = request.args
+    let steps = try args["steps"].list().map { try Step($0) }
+    let limits = try Settling.Limits(args["settle"])
+    let use: ClipboardUse? = try args["clipboard"].given?.choice()
+    let point = try args["point"].given?.spot()
+    let action = try Action(request, steps: steps, charge: charge, windows: windows, processes: processes)
+    mark(action.window, request)
+    for pid in action.pids {
+      let (verdict, waitMs) = charge.verdict(pid, for: action.agent)
+      if verdict == .unsure { try request.wait(ms: waitMs) }
+    }
+
+    try hand.takingTurn(request) {
+      try action.check()
+      let pid = action.window.pid
+      let app = parts.accessibility.application(pid)
+      let changes = Changes(pid: pid, since: windows.shownIds(), windows: windows, announcements: announcements)
+      let settling = try Settling(
+        changedAt: changes.latest, isWorking: { self.parts.programs.isWorking(pid) }, ping: app.ping,
+        pause: { try request.wait(ms: $0) })
+      if let target = args["target"].given { try confirm(target, action) }
+      if let point { marks.point(action.agent.label, at: point) }
+      try hand.clipboard.own(use, in: action, lastCommandKey: { charge.lastCommandKey }) {
+        for (index, step) in steps.enumerated() {
+          try action.check()
+          try action.preparing(step.prepares && index < steps.count - 1) { try hand.perform(step, in: action) }
+        }
+        try request.deliver(.performed)
+        try settling.wait(limits)
+      }
+      // The app may have been stopped with our events still in its queue.
+      try request.deliver(.maybe)
+      try processes.requireRunning(pid)
+    }
+  }
+
+  /// Unless a stop has just cleared the marks.
+  private func mark(_ window: Window, _ request: Request) {
+    charge.whileInControl(request.client) { marks.halo(window.id) }
+  }
+
+  private func confirm(_ target: Arguments, _ action: Action) throws {
+    let part = try reading.scene(action.window, action.request).find(target["handle"].text())
+    guard try part.role == target["role"].text() && part.name() == target["name"].text() else {
+      throw Failure(.elementNotFound, "the element has become another")
+    }
+  }
+}
