@@ -35,5 +35,11 @@ export type Message = z.infer<typeof message>;
 
 export const encodeMessage = (said: Message): string => JSON.stringify(said);
 
-/** Nothing, for a message that only another version of halohand knows. */
-export const decodeMessage = (text: string): Message | undefined => message.safeParse(JSON.parse(text)).data;
+/** Nothing, for a message that only another version of halohand knows, whatever its form. */
+export function decodeMessage(text: string): Message | undefined {
+  try {
+    return message.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,6 @@
 // The plain data that every helper speaks of: windows, processes and elements.
 //
-// Points and rectangles are in the pixels of a full-resolution capture, measured from the top left
+// Points and rectangles are in the units of `Window.bounds` (pixels, or points on macOS), from the top left
 // of their window's `bounds`, so they survive a move. Only `Window.bounds` is in screen coordinates.
 // Text offsets and lengths count Unicode code points, whatever the toolkit counts.
 // An optional key is left out, never nil.

@@ -67,7 +67,7 @@ export const terminals = [
     "[uae]?xterm u?rxvt.* st(term)? konsole yakuake kitty alacritty wezterm(-gui)? foot(client)? ghostty tilix terminator",
     "terminology guake tilda sakura kgx ptyxis blackbox cool-retro-term cosmic-term hyper tabby warp(-terminal|-stable)?",
     "(gnome-|xfce4-|mate-|deepin-|lx|q)?terminal(-server)? org\\.gnome\\.console iterm2? .*windowsterminal.* openconsole",
-    "conhost cmd powershell(_ise)? pwsh mintty conemu(64)? putty",
+    "scripteditor2 automator com\\.apple\\.shortcuts conhost cmd powershell(_ise)? pwsh mintty conemu(64)? putty",
   ),
 ];
 

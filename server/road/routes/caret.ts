@@ -17,6 +17,8 @@ type Key = Primitive & { do: "key" };
 
 export const shortcut = (key: string): Key => ({ do: "key", key, modifiers: [primaryModifier(process.platform)] });
 
+const [toStart, toEnd] = process.platform === "darwin" ? ["Up", "Down"] : ["Home", "End"];
+
 export const presses = (key: string, count: number, modifiers: Modifier[] = []): Key[] =>
   Array.from({ length: count }, () => ({ do: "key", key, modifiers }));
 
@@ -52,7 +54,7 @@ export async function placeRange(hand: Hand, field: Detail, range: Range, prepar
   }
   const arrow = forwards ? "Right" : "Left";
   const steps = [
-    shortcut(forwards ? "Home" : "End"),
+    shortcut(forwards ? toStart : toEnd),
     ...presses(arrow, caretStops(way)),
     ...presses(arrow, caretStops(within), ["shift"]),
   ];

@@ -49,6 +49,8 @@ function missing(label: string, items: Node[]): Failure {
 
 export async function selectMenu(hand: Hand, path: string[]): Promise<Effect> {
   const { sight } = hand;
+  // On macOS, the items of an app that does not believe itself active read as disabled.
+  if (process.platform === "darwin") await hand.send([{ do: "attend" }], { preparing: true });
   const { roots } = await sight.tree();
   const shown = [...walk(roots)];
   const [first = "", ...rest] = path;
