@@ -139,6 +139,22 @@ def test_an_app_that_never_answers_times_out(tmp_path):
     assert raised.value.code == "action_timeout"
 
 
+@pytest.mark.parametrize("length", [10, 1_000_000])
+def test_closing_cuts_off_no_change_that_the_app_has_yet_to_read(tmp_path, length):
+    changes = (calls.ROLE, calls.method("EditableText.SetTextContents", "s", "x" * length))
+    read = asyncio.Queue()
+
+    async def app(reader, _):
+        await read.put(await reader.read())
+
+    async def client(link):
+        link.deliver("/a", *changes)
+        link.close()
+        return await asyncio.wait_for(read.get(), 10)
+
+    assert talk(tmp_path, app, client) == wire.requests(1, b"", ["/a"], changes)
+
+
 def test_an_app_that_quits_fails_its_open_calls(tmp_path):
     async def app(_, writer):
         writer.close()

@@ -109,6 +109,16 @@ test("a document of 1 MB reads whole in pages, and is edited far from the view",
   await until("the save", () => readFileSync(path, "utf8") === text.replace("Line 15000 ", "Changed "));
 });
 
+test("a million characters replace a selection", async () => {
+  const text = "Many short lines.\n".repeat(60_000).slice(0, 1_000_000);
+  const path = desktop.write("short.txt", "before [old] after");
+  const act = await open("mousepad", [path]);
+  await act("select_text", { text: "old" });
+  expect(await act("type_text", { text })).toMatch(/^verified via accessibility/);
+  await act("press_key", { key: "Ctrl+S" });
+  await until("the save", () => readFileSync(path, "utf8") === `before [${text}] after`);
+});
+
 test.each(["chromium", "firefox"])(
   "%s shows a page on the first call, and all 500 rows of its table",
   async (browser) => {

@@ -71,7 +71,7 @@ class App:
         link = await self.link()
         if not self._direct:
             sending()
-            link.tell(path, *changes)
+            link.deliver(path, *changes)
             await link.ask(calls.ROOT, calls.ROLE)
             return
         lane, self._lane = self._lane, None
@@ -81,10 +81,12 @@ class App:
                 lane = self._open()
                 await lane.ask(calls.ROOT, calls.ROLE)
             sending()
-            lane.tell(path, *changes)
+            lane.deliver(path, *changes)
             through = lane.ask(calls.ROOT, calls.ROLE)
-            # The app serves its connections in turn, a call at a time.
-            for _ in range(len(changes) + 3):
+            # The app serves its connections in turn, a call at a time, once it has read them.
+            turns = len(changes) + 3
+            while turns:
+                turns -= not lane.unread
                 await link.ask(calls.ROOT, calls.ROLE)
                 if through.done():
                     through.result()

@@ -1,8 +1,10 @@
 """One socket to one peer, with any number of calls in flight. A peer that hangs stalls nothing but its own socket."""
 
 import asyncio
+import fcntl
 import os
 import socket
+import termios
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +19,7 @@ BUS_PATH = "/org/freedesktop/DBus"
 _HELLO = wire.call(BUS, "Hello")
 # What one turn of the loop takes in, and so a bound on the work that it sets off: Esc is watched on the same loop.
 _BYTES_PER_TURN = 8192
+_LOOK_S = 0.1
 
 Replies = asyncio.Future[list[Any]]
 
@@ -62,6 +65,7 @@ class Connection:
         self._incoming = bytearray()
         self._outgoing = bytearray()
         self._accepted = False
+        self._owes = False
         self._watchdog: asyncio.TimerHandle | None = None
         self._heard = 0.0
         self.closed = False
@@ -74,8 +78,20 @@ class Connection:
     def tell(self, path: str, *calls: Call, to: str | None = None) -> None:
         """Sends calls whose replies do not matter."""
         destination = wire.field(wire.DESTINATION, "s", to) if to else self._destination
-        self._queue(wire.requests(self._serial, destination, path, calls))
+        self._queue(wire.requests(self._serial, destination, (path,), calls))
         self._serial += len(calls)
+
+    def deliver(self, path: str, *changes: Call) -> None:
+        """Sends calls that belong together, as deleting and inserting do. Closing cuts none of them off."""
+        self._owes = True
+        self.tell(path, *changes)
+
+    @property
+    def unread(self) -> bool:
+        """Whether the peer has yet to read some of what was sent."""
+        if self._socket.fileno() < 0:
+            return False
+        return bool(self._outgoing) or any(fcntl.ioctl(self._socket, termios.TIOCOUTQ, bytes(4)))
 
     def ask(self, path: str, *calls: Call, to: str | None = None) -> Replies:
         """One reply per call. None stands for an error: the object is gone, or has no such method."""
@@ -86,8 +102,8 @@ class Connection:
     def ask_each(self, paths: list[str], *calls: Call) -> Replies:
         """The replies of each object in turn, in one flat list."""
         replies = self._expect(len(paths) * len(calls))
-        for path in paths:
-            self.tell(path, *calls)
+        self._queue(wire.requests(self._serial, self._destination, paths, calls))
+        self._serial += len(paths) * len(calls)
         return replies
 
     async def one(self, path: str, call: Call, to: str | None = None) -> Any:
@@ -97,15 +113,26 @@ class Connection:
         if self.closed:
             return
         self.closed = True
-        self._loop.remove_reader(self._socket)
-        self._loop.remove_writer(self._socket)
-        self._socket.close()
+        self._hang_up()
         if self._watchdog:
             self._watchdog.cancel()
         for batch in self._waiting.values():
             if not batch.future.done():
                 batch.future.set_exception(failure or Departed())
         self._waiting.clear()
+
+    def _hang_up(self) -> None:
+        if self._owes and self.unread:
+            self._loop.call_later(_LOOK_S, self._hang_up)
+        elif self._socket.fileno() >= 0:
+            self._loop.remove_reader(self._socket)
+            self._loop.remove_writer(self._socket)
+            self._socket.close()
+
+    def _lose_peer(self) -> None:
+        self._owes = False
+        self._hang_up()
+        self.close()
 
     def _expect(self, count: int) -> Replies:
         if self.closed:
@@ -134,20 +161,22 @@ class Connection:
         self._outgoing += data
 
     def _flush(self) -> None:
-        if self.closed:
+        if self._socket.fileno() < 0:
             return
         try:
             del self._outgoing[: self._socket.send(self._outgoing)]
         except BlockingIOError:
             self._loop.add_writer(self._socket, self._resume)
         except OSError:
-            self.close()
+            self._lose_peer()
         else:
             if self._outgoing:
                 self._loop.add_writer(self._socket, self._resume)
 
     def _resume(self) -> None:
         self._loop.remove_writer(self._socket)
+        # A peer that is reading a long message is not hung.
+        self._heard = self._loop.time()
         self._flush()
 
     def _receive(self) -> None:
@@ -156,7 +185,7 @@ class Connection:
         except ConnectionError:
             data = b""
         if not data:
-            self.close()
+            self._lose_peer()
             return
         incoming = self._incoming
         incoming += data

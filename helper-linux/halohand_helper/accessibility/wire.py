@@ -5,7 +5,7 @@ that was put together once for its signature. The packaged libraries cost more p
 it, and those for asyncio cannot open a direct connection to an app.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from struct import Struct, pack
 from typing import Any, NamedTuple
@@ -84,16 +84,17 @@ def call(interface: str, member: str, signature: str = "", *values: Any) -> Call
     return Call(fields + field(SIGNATURE, "g", signature), encode(signature, *values))
 
 
-def requests(serial: int, destination: bytes, path: str, calls: tuple[Call, ...]) -> bytes:
-    """The calls to one object, numbered from `serial`."""
-    name = path.encode()
-    last = b"\1\1o\0" + pack("<I", len(name)) + name + b"\0"
-    size = len(destination) + len(last)
-    last += bytes(-len(last) % 8)
+def requests(serial: int, destination: bytes, paths: Iterable[str], calls: tuple[Call, ...]) -> bytes:
+    """The calls to each object in turn, numbered from `serial`."""
     parts: list[bytes] = []
-    for fields, body in calls:
-        parts += (_HEADER.pack(b"l\1\0\1", len(body), serial, size + len(fields)), destination, fields, last, body)
-        serial += 1
+    for path in paths:
+        name = path.encode()
+        last = b"\1\1o\0" + pack("<I", len(name)) + name + b"\0"
+        size = len(destination) + len(last)
+        last += bytes(-len(last) % 8)
+        for fields, body in calls:
+            parts += (_HEADER.pack(b"l\1\0\1", len(body), serial, size + len(fields)), destination, fields, last, body)
+            serial += 1
     return b"".join(parts)
 
 
