@@ -80,6 +80,13 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(reply).toMatch(new RegExp(`^~ +\\[\\d+\\] \\w+ "${name}"`, "m"));
   });
 
+  test("a word in a spin button is never verified", async () => {
+    const { text } = await agent.call("set_value", { app: form.app, name: "Quantity", value: "abc" });
+    expect(text).toMatch(/^(unverified via \w+\. That is no number|expectation_not_met:)/);
+    await act("set_value", { name: "Quantity", value: "7" });
+    expect(await form.value("Quantity")).toBe(7);
+  });
+
   test("setting a check box to what it is leaves it so", async () => {
     await form.set("Subscribe", true);
     expect(await act("set_value", { name: "Subscribe", value: "true" })).toMatch(/^verified/);

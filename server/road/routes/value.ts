@@ -60,7 +60,11 @@ async function setSwitch(hand: Hand, element: Detail, value: string): Promise<Ef
 async function setNumber(hand: Hand, element: Detail, value: string): Promise<Effect> {
   const number = value.trim() === "" ? NaN : Number(value);
   if (!Number.isFinite(number)) {
-    if (has(element, "editable")) return setText(hand, element, value);
+    if (has(element, "editable")) {
+      // A time or a word can be what the field takes, but the app reads it only later, and may throw it away.
+      await setText(hand, element, value);
+      return { note: "That is no number, and the app may not take it: press Tab, and see what the field holds then." };
+    }
     throw new Failure("invalid_argument", `A ${element.role} takes a number, such as "2.5"`);
   }
   const { min, max } = element.range ?? { min: 0, max: 0 };
@@ -68,7 +72,9 @@ async function setNumber(hand: Hand, element: Detail, value: string): Promise<Ef
     throw new Failure("invalid_argument", `This ${element.role} goes from ${String(min)} to ${String(max)}`);
   }
   const near = (actual: string): boolean => Math.abs(Number(actual) - number) <= 1e-6 * Math.max(1, Math.abs(number));
-  if (element.abilities.includes("setNumber")) {
+  // Chromium ignores a number for a field that is empty.
+  const blank = has(element, "editable") && !element.value && !element.abilities.includes("setText");
+  if (element.abilities.includes("setNumber") && !(blank && element.role === "spinbutton")) {
     await hand.send([{ do: "setNumber", handle: element.handle, value: number }], { on: element });
   } else if (element.role === "spinbutton") {
     await replaceByKeys(hand, element, value);
