@@ -16,6 +16,8 @@ from .settling import Changes, Settling
 _BY_ACCESSIBILITY = ("action", "focus", "setText", "insertText", "selectText", "setNumber", "select", "reveal")
 # These only lead up to the steps after them. If those send nothing, the action has not happened and can be retried.
 _PREPARING = ("attend", "focus", "reveal")
+# While anyone listens, a GTK 3 app reports each key on the bus and waits for the answer, which doubles its work.
+_MOST_KEYS_HEARD = 100
 
 
 class _Action:
@@ -95,10 +97,15 @@ class Actor:
         async with self._charge.turn, contextlib.AsyncExitStack() as stack:
             action.check()
             pid = action.window.pid
-            changes = await stack.enter_async_context(Changes(self._windows, self._accessibility, pid))
+            changes = Changes(self._windows, self._accessibility, pid)
+            unheard = sum(len(step["text"]) for step in args["steps"] if step["do"] == "type") > _MOST_KEYS_HEARD
+            if unheard:
+                self._accessibility.hush()
+            else:
+                await stack.enter_async_context(changes)
             settling = Settling(changes, pid, self._accessibility.ping, self._ping_window_manager)
             await settling.prepare()
-            if "target" in args:
+            if "target" in args and not _first_step_confirms(args):
                 await self._accessibility.confirm(action.window, args["target"])
             if "clipboard" in args:
                 await stack.enter_async_context(
@@ -107,6 +114,9 @@ class Actor:
             if "point" in args:
                 self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
             await self._run(request, action)
+            if unheard:
+                await stack.enter_async_context(changes)
+                changes.note()
             if any(step["do"] == "wheel" or step.get("key") in ("PageUp", "PageDown") for step in args["steps"]):
                 await self._accessibility.catch_up_on_scrolling(pid)
             await settling.wait(args["settle"])
@@ -119,25 +129,32 @@ class Actor:
 
     async def _run(self, request: Request, action: _Action) -> None:
         steps = request.args["steps"]
+        target = request.args["target"] if _first_step_confirms(request.args) else None
         for index, step in enumerate(steps):
             last = index == len(steps) - 1
             action.preparing = step["do"] in _PREPARING and not last
             before = request.delivery
             try:
-                await self._perform(action, step)
+                await self._perform(action, step, None if index else target)
             except Failure as failure:
                 request.delivery = _delivery(before, failure.delivery or request.delivery, action.preparing, last)
                 raise
         request.delivery = "performed"
 
-    async def _perform(self, action: _Action, step: Data) -> None:
+    async def _perform(self, action: _Action, step: Data, target: Data | None) -> None:
         action.check()
         if step["do"] in _BY_ACCESSIBILITY:
-            await self._accessibility.perform(action, step)
+            await self._accessibility.perform(action, step, target)
         elif step["do"] == "window":
             await self._windows.manage(action, step)
         else:
             await self._hand.perform(action, step)
+
+
+def _first_step_confirms(args: Data) -> bool:
+    """A step on the target looks it up anyway. The clipboard is not borrowed for a target that is gone."""
+    first: Data = next(iter(args["steps"]), {})
+    return "target" in args and first.get("handle") == args["target"]["handle"] and "clipboard" not in args
 
 
 def _delivery(before: Delivery, step: Delivery, preparing: bool, last: bool) -> Delivery:

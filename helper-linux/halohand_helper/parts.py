@@ -115,8 +115,8 @@ class Accessibility(Protocol):
     async def confirm(self, window: Window, target: Data) -> None:
         """Raises `element_not_found` unless the element is still there with that role and name."""
 
-    async def perform(self, action: Action, step: Data) -> None:
-        """An accessibility primitive."""
+    async def perform(self, action: Action, step: Data, target: Data | None) -> None:
+        """An accessibility primitive. It first confirms `target`, which is the step's own element."""
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
         """Returns once the app tells where things are after input that scrolled it."""
@@ -126,3 +126,6 @@ class Accessibility(Protocol):
 
     async def listen(self, pid: int, changed: Callable[[], None]) -> Callable[[], None]:
         """Calls back on each change that the app announces. Returns how to stop."""
+
+    def hush(self) -> None:
+        """Has the apps that nobody listens to stop announcing at once."""

@@ -24,8 +24,8 @@ class Changes:
 
     async def __aenter__(self) -> "Changes":
         if self._pid is not None:
-            self._stops.append(await self._accessibility.listen(self._pid, self._note))
-        self._stops.append(self._windows.listen(self._note))
+            self._stops.append(await self._accessibility.listen(self._pid, self.note))
+        self._stops.append(self._windows.listen(self.note))
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -39,7 +39,7 @@ class Changes:
         finally:
             timer.cancel()
 
-    def _note(self) -> None:
+    def note(self) -> None:
         self.latest = now_ms()
         self._changed.set()
 

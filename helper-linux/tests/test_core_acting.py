@@ -59,7 +59,9 @@ class Desktop:
     async def ping_manager(self):
         await asyncio.sleep(max(self.managing_until - clock.now_ms(), 0) / 1000)
 
-    async def perform(self, action, step):
+    async def perform(self, action, step, target=None):
+        if target:
+            await self.accessibility.confirm(action.window, target)
         if step["do"] == "move":
             raise Failure("window_not_focused", "covered")
         if step["do"] == "focus":
@@ -126,6 +128,27 @@ def test_a_gate_that_closes_lets_no_further_event_through(run, happening, code, 
         return desktop.act(TYPE)
 
     assert run(scenario)[:2] == ((code, delivery), typed)
+
+
+@pytest.mark.parametrize("step", [TYPE, *({"do": "setText", "handle": handle, "text": "a"} for handle in "12")])
+def test_nothing_is_sent_for_a_target_that_has_changed(run, step):
+    def scenario(desktop):
+        desktop.accessibility.confirm = AsyncMock(side_effect=Failure("element_not_found", "renamed"))
+        return desktop.act(step, target={"handle": "1", "role": "textbox", "name": "Name"})
+
+    assert run(scenario)[:2] == (("element_not_found", "none"), "")
+
+
+def test_a_long_text_is_typed_unheard_and_what_follows_it_is_waited_for(run):
+    typed_when_listening = []
+
+    def scenario(desktop):
+        desktop.accessibility.listen.side_effect = lambda *_: typed_when_listening.append(len(desktop.typed)) or Mock()
+        desktop.at(2005, desktop.announce)
+        return desktop.act({"do": "type", "text": "a" * 200})
+
+    assert run(scenario)[2] == 2013
+    assert typed_when_listening == [200]
 
 
 def test_an_escape_that_the_loop_has_not_read_yet_still_comes_first(run):

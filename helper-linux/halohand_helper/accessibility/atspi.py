@@ -67,15 +67,15 @@ class Atspi:
         return {"element": await detail(grid.scene, target, args["valueLength"])}
 
     async def confirm(self, window: Window, target: Data) -> None:
-        element = await element_of(*await self._locate(window, target["handle"]), 0, in_full=False)
-        if (element["role"], element.get("name", "")) != (target["role"], target["name"]):
-            raise Failure("element_not_found", "The element no longer has that role and name.")
+        await _confirm(*await self._locate(window, target["handle"]), target)
 
-    async def perform(self, action: Action, step: Data) -> None:
-        scene, target = await self._locate(action.window, step["handle"])
+    async def perform(self, action: Action, step: Data, target: Data | None) -> None:
+        scene, found = await self._locate(action.window, step["handle"])
+        if target:
+            await _confirm(scene, found, target)
         sent = _Noting(action)
         try:
-            await perform(scene, sent, target, step)
+            await perform(scene, sent, found, step)
         except Departed:
             # Quitting is what some actions are for.
             if not sent.anything:
@@ -107,6 +107,9 @@ class Atspi:
             raise
         return stop
 
+    def hush(self) -> None:
+        self._events.hush()
+
     async def _apps(self, pid: int) -> list[App]:
         return self._bus.connected(pid) or await self._bus.apps(pid)
 
@@ -130,6 +133,12 @@ class Atspi:
         if not (grid := await open_grid(scene, target.place)):
             raise Failure("action_not_supported", "The element is not a table.")
         return grid
+
+
+async def _confirm(scene: Scene, found: Target, expected: Data) -> None:
+    element = await element_of(scene, found, 0, in_full=False)
+    if (element["role"], element.get("name", "")) != (expected["role"], expected["name"]):
+        raise Failure("element_not_found", "The element no longer has that role and name.")
 
 
 class _Noting:

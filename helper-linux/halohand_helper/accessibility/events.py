@@ -70,16 +70,11 @@ class Events:
             ear.leaving.cancel()
         ear.listeners.append(changed)
 
-        def leave() -> None:
-            ear.connection.close()
-            if self._ears.get(app) is ear:
-                del self._ears[app]
-
         def stop() -> None:
             if changed in ear.listeners:
                 ear.listeners.remove(changed)
                 if not ear.listeners:
-                    ear.leaving = asyncio.get_running_loop().call_later(_LINGER, leave)
+                    ear.leaving = asyncio.get_running_loop().call_later(_LINGER, self._leave, app, ear)
 
         try:
             await asyncio.shield(ear.ready)
@@ -88,6 +83,16 @@ class Events:
             raise
         return stop
 
+    def hush(self) -> None:
+        for app, ear in tuple(self._ears.items()):
+            if not ear.listeners:
+                self._leave(app, ear)
+
     def close(self) -> None:
         for ear in self._ears.values():
             ear.connection.close()
+
+    def _leave(self, app: App, ear: _Ear) -> None:
+        ear.connection.close()
+        if self._ears.get(app) is ear:
+            del self._ears[app]

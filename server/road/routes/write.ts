@@ -38,10 +38,7 @@ export async function write(hand: Hand, target: Target, text: string, manner: Ma
   if (element) refuseIfUnwritable(element);
   if (manner !== "keystrokes") refuseIfControl(element);
   const inserts = element && manner === "any" && canInsert(element, text);
-  // Inserting needs no focus. It is given where it can be, so that the next key goes to this field too.
-  const field = inserts
-    ? ((await aimKeys(hand, target).catch(tolerate("window_not_focused", "focus_unverified"))) ?? element)
-    : await aimKeys(hand, target);
+  const field = inserts ? await focusIfPossible(hand, target, element) : await aimKeys(hand, target);
   if (field) refuseIfUnwritable(field);
   if (manner !== "keystrokes") refuseIfControl(field);
   await put(hand, field, text, manner);
@@ -50,6 +47,12 @@ export async function write(hand: Hand, target: Target, text: string, manner: Ma
   return {
     verified: field !== undefined && (await eventually(hand.sight, 200, () => holdsAtCaret(hand, field, text))),
   };
+}
+
+/** Inserting needs no focus. It is given where it can be, so that the next key goes to this field too. */
+async function focusIfPossible(hand: Hand, target: Target, element: Detail): Promise<Detail> {
+  if (has(element, "focused")) return element;
+  return (await aimKeys(hand, target).catch(tolerate("window_not_focused", "focus_unverified"))) ?? element;
 }
 
 const isMultiline = (field: Detail | undefined): boolean =>
