@@ -29,9 +29,10 @@ test("once control has ended, the helper sleeps and Esc belongs to the apps", as
   await until("the halo to go", async () => (await marks()).length === 0);
 
   const statistics = `/proc/${String(await helperPid())}/schedstat`;
-  await until("a second in which the person moves the mouse and the helper never wakes", async () => {
+  await until("a second in which the person moves the mouse and types, and the helper never wakes", async () => {
     const before = readFileSync(statistics, "utf8");
     await person.shake();
+    await person.type("abc");
     await sleep(700);
     return readFileSync(statistics, "utf8") === before;
   });

@@ -1,5 +1,6 @@
 """The X server's windows. Each fact is asked for once and kept until an event says that it has changed."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,7 +13,10 @@ from .rectangles import moved
 
 Fact = TypeVar("Fact")
 
-WATCHED = X.StructureNotifyMask | X.SubstructureNotifyMask | X.PropertyChangeMask
+_STRUCTURE = X.StructureNotifyMask | X.SubstructureNotifyMask
+_ALL = _STRUCTURE | X.PropertyChangeMask
+# An app notes the time of each key in a property, so properties are heard only while someone asks about them.
+_UNASKED_S = 1.0
 _LONGEST_PROPERTY = 4096
 
 # The facts that each event outdates, of its own window and of that window's parent.
@@ -49,11 +53,13 @@ class Tree:
         self._connection = connection
         self.root: int = connection.root.id
         self._facts: dict[int, dict[str | int, Any]] = {self.root: {}}
+        self._with_properties = {self.root}
+        self._asked_at = 0.0
         self._id_mask: int = connection.display.display.info.resource_id_mask
         self._own_client: int = connection.display.display.info.resource_id_base
         # Moves on whenever a fact is dropped.
         self.revision = 0
-        connection.select_on_root(WATCHED)
+        connection.select_on_root(_ALL)
         connection.subscribe(self._outdate)
 
     def client(self, window: int) -> int:
@@ -62,6 +68,10 @@ class Tree:
 
     def is_own(self, window: int) -> bool:
         return self.client(window) == self._own_client
+
+    def hears_properties(self, window: int) -> bool:
+        """Asking for one of them makes it so again."""
+        return window in self._with_properties
 
     def children(self, window: int) -> list[int]:
         """From back to front, without the halo."""
@@ -146,6 +156,7 @@ class Tree:
 
     def _property(self, window: int, name: str) -> tuple[int, bytes | list[int] | None]:
         atom = self._connection.atom(name)
+        self._asked_at = time.monotonic()
 
         def ask(handle: Any) -> tuple[int, bytes | list[int] | None]:
             reply = handle.get_property(atom, X.AnyPropertyType, 0, _LONGEST_PROPERTY)
@@ -162,9 +173,13 @@ class Tree:
             if self.is_own(window):
                 return gone
             handle = self._connection.window(window)
-            if facts is None:
-                facts = self._facts[window] = {}
-                handle.change_attributes(event_mask=WATCHED, onerror=lambda *_: self._forget(window))
+            first_property = isinstance(key, int) and window not in self._with_properties
+            if first_property:
+                self._with_properties.add(window)
+            if facts is None or first_property:
+                facts = self._facts.setdefault(window, {})
+                mask = _ALL if first_property else _STRUCTURE
+                handle.change_attributes(event_mask=mask, onerror=lambda *_: self._forget(window))
             try:
                 facts[key] = ask(handle)
             except VANISHED:
@@ -174,12 +189,18 @@ class Tree:
 
     def _forget(self, window: int) -> bool:
         self._facts.pop(window, None)
+        self._with_properties.discard(window)
         self.revision += 1
         return True
 
     def _outdate(self, event: Event) -> None:
         if event.type == X.PropertyNotify:
-            self._drop(event.window.id, (event.atom,))
+            window = event.window.id
+            self._drop(window, (event.atom,))
+            if window != self.root and self.hears_properties(window) and time.monotonic() - self._asked_at > _UNASKED_S:
+                self._with_properties.remove(window)
+                self._drop(window, tuple(key for key in self._facts[window] if isinstance(key, int)))
+                event.window.change_attributes(event_mask=_STRUCTURE)
         elif event.type in _OUTDATES and not event.send_event and not self.is_own(event.window.id):
             own, parents = _OUTDATES[event.type]
             self._drop(event.window.id, own)

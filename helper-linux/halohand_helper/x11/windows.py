@@ -127,7 +127,9 @@ class X11Windows:
 
         def notice(event: Event) -> None:
             if event.type == X.PropertyNotify:
-                if event.atom in properties:
+                # A listener looks again when the tree stops hearing a window, and so has it heard again.
+                window = event.window.id
+                if event.atom in properties or not (self.tree.hears_properties(window) or self.tree.is_own(window)):
                     changed()
             elif event.type in _LAYOUT_EVENTS and event.event.id == self.tree.root:
                 window = event.window.id
