@@ -8,7 +8,8 @@ import { python } from "../scripts/desktop/desktop.ts";
 import { startFixture } from "../test/rig/fixture.ts";
 import { Person } from "../test/rig/person.ts";
 import { comes, type Arena } from "./arena.ts";
-import { allRight, durations, median, rightness, spread, table, verdict, type Sample } from "./figures.ts";
+import { allRight, durations, figure, median, rightness, spread, table, verdict, type Sample } from "./figures.ts";
+import { noteAppTime } from "./usage.ts";
 
 const words = (length: number) => "The quick brown fox jumps over the lazy dog.\n".repeat(length / 40).slice(0, length);
 
@@ -26,17 +27,20 @@ export async function typing(arena: Arena) {
     ["A megabyte, pasted", "paste_text", { text: words(1_000_000) }, 2000],
   ] as const) {
     const samples = [];
+    const appTimes: number[] = [];
     for (let round = 0; round < arena.options.starts; round++) {
       const form = await arena.form("gtk3");
       await arena.agent.ok("get_app_state", { app: form.app });
       const began = Date.now();
-      const reply = await arena.call(tool, { app: form.app, role: "textbox", name: "Notes", ...args });
+      const reply = await noteAppTime(appTimes, form.pid, () =>
+        arena.call(tool, { app: form.app, role: "textbox", name: "Notes", ...args }),
+      );
       const right = !reply.isError && (await comes(form.holds("Notes", args.text, 5000)));
       const arrived = (form.events({ name: "Notes", value: args.text })[0]?.time ?? began) - began;
       samples.push({ ms: Math.max(reply.ms, arrived), characters: reply.text.length, right });
       await form.close();
     }
-    rows.push(row(what, samples, limit, false));
+    rows.push({ ...row(what, samples, limit, false), "The app's CPU, ms": figure(median(appTimes)) });
   }
   table(
     "Input",

@@ -17,7 +17,7 @@ import {
   type Sample,
 } from "./figures.ts";
 import type { TimedReply } from "./peer.ts";
-import { rested } from "./usage.ts";
+import { noteAppTime, rested } from "./usage.ts";
 import { subjects, type Subject } from "./windows.ts";
 
 const chosen = ({ options }: Arena) =>
@@ -124,14 +124,18 @@ export async function scaling(arena: Arena) {
   for (const subject of chosen(arena).filter(({ scales }) => scales)) {
     console.error(subject.label);
     const { ours } = readers(arena, subject);
+    const appMedians: number[] = [];
     async function at(scale: number) {
       const app = await arena.admit(subject.open(arena.desktop, scale), 40_000);
       // The first read makes a browser build its whole tree.
       await ours(app);
       await rested(app.pid, 40_000);
       const samples: Sample[] = [];
-      for (let round = 0; round <= arena.options.rounds; round++) samples.push(await ours(app));
+      const appTimes: number[] = [];
+      for (let round = 0; round <= arena.options.rounds; round++)
+        samples.push(await noteAppTime(appTimes, app.pid, () => ours(app)));
       await app.close();
+      appMedians.push(median(appTimes.slice(1)));
       return samples.slice(1);
     }
     const [small, large] = [await at(1), await at(10)];
@@ -141,6 +145,7 @@ export async function scaling(arena: Arena) {
       "As above, ms": spread(durations(small)),
       "Ten times, ms": spread(durations(large)),
       Growth: times(growth),
+      "The app's CPU, ms": appMedians.map(figure).join(" / "),
       Right: rightness([...small, ...large]),
       "Under 1.5x": verdict(growth < 1.5 && allRight([...small, ...large])),
     });

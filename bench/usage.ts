@@ -26,13 +26,22 @@ export const megabytes = (...pids: number[]) =>
   sum(family(pids).map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0))) /
   1024;
 
+const cpuMs = (pids: number[]) =>
+  sum(family(pids).flatMap((pid) => perThread(pid, "schedstat").map(([nanoseconds = 0]) => nanoseconds))) / 1e6;
+
+/** Adds the CPU time that an app spends during the work to `times`. It hardly depends on what else is running. */
+export async function noteAppTime<T>(times: number[], pid: number, work: () => Promise<T>): Promise<T> {
+  const before = cpuMs([pid]);
+  const result = await work();
+  times.push(cpuMs([pid]) - before);
+  return result;
+}
+
 /** The share of one core that they use over the next `ms`, in percent. */
 export async function cpuPercent(ms: number, ...pids: number[]): Promise<number> {
-  const used = () =>
-    sum(family(pids).flatMap((pid) => perThread(pid, "schedstat").map(([nanoseconds = 0]) => nanoseconds))) / 1e6;
-  const before = used();
+  const before = cpuMs(pids);
   await sleep(ms);
-  return ((used() - before) / ms) * 100;
+  return ((cpuMs(pids) - before) / ms) * 100;
 }
 
 /** Waits until an app has finished starting. One that animates never rests, and gets `patienceMs`. */
