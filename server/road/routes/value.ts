@@ -101,7 +101,7 @@ async function stepTo(hand: Hand, element: Detail, wanted: number): Promise<void
 async function setText(hand: Hand, element: Detail, value: string): Promise<Effect> {
   refuseIfUnwritable(element);
   if (element.abilities.includes("setText")) {
-    await hand.send([{ do: "setText", handle: element.handle, text: value }], { on: element });
+    await hand.send([{ do: "setText", handle: element.handle, text: value }], { on: element, settle: "readBack" });
   } else if (has(element, "editable")) {
     await replaceByKeys(hand, element, value);
   } else {

@@ -64,7 +64,7 @@ const canInsert = (field: Detail, text: string): boolean =>
 
 export async function put(hand: Hand, field: Detail | undefined, text: string, manner: Manner): Promise<void> {
   if (manner === "any" && field && canInsert(field, text)) {
-    return hand.send([{ do: "insertText", handle: field.handle, text }], { on: field });
+    return hand.send([{ do: "insertText", handle: field.handle, text }], { on: field, settle: "readBack" });
   }
   // An editor indents and completes what is typed, and Tab would leave a web page's text area.
   const garbles = isMultiline(field) && /[\n\t]/.test(text);
