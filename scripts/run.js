@@ -32,6 +32,11 @@ if (process.platform === "win32" && ["demo", "test", "test:windows"].includes(pu
   if (purpose === "demo") args.unshift("demo");
   process.exit(buildAndRun("scripts/test-windows.ts") ? 0 : 1);
 }
+if (process.platform === "darwin" && ["demo", "test"].includes(purpose)) {
+  installNodePackages();
+  if (purpose === "demo") args.unshift("demo");
+  process.exit(buildAndRun("test/real-mac/run.ts") ? 0 : 1);
+}
 if (process.platform !== "linux") giveUp(`The ${purpose} command starts an X11 desktop of its own, so it needs Linux.`);
 installSystemPackages(purpose === "test:clients" ? "demo" : purpose);
 if (purpose === "test:windows") installSystemPackages("demo");

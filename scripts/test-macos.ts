@@ -1,6 +1,6 @@
 // Checks on Linux as much of the macOS helper as runs there, with Debian's Swift. docs/macos.md says what that shows.
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { execa } from "execa";
 import { swiftRoot } from "./swift-root.ts";
 
@@ -21,8 +21,16 @@ async function step(what: string, words: string[]) {
   if (stdout) console.log(stdout);
 }
 
+/** A copy without what needs the Objective-C runtime, which Swift on Linux lacks. Its errors name the original. */
+function withoutObjectiveC(path: string): string {
+  const copy = join(scratch, basename(path));
+  const source = readFileSync(join(cwd, path), "utf8").replaceAll(/@convention\(c\) |@objc |#(?=selector\()/g, "");
+  writeFileSync(copy, `#sourceLocation(file: "${path}", line: 1)\n${source}`);
+  return copy;
+}
+
 try {
-  const all = swiftIn("helper-macos", "test/macos");
+  const all = swiftIn("helper-macos", "test/macos", "test/fixtures/appkit");
   const unit = join(scratch, "unit");
   await step("Parse every Swift file", [
     "sh",
@@ -38,6 +46,13 @@ try {
     "--strict",
     "--configuration=helper-macos/.swift-format",
     ...all,
+  ]);
+  // As far as SIL, where Swift checks initialization, exclusive access and escaping closures.
+  await step("Check the native layer against stand-ins for Apple's declarations", [
+    ...["swiftc", "-emit-sil", "-o", "/dev/null", "-wmo", "-swift-version", "5", "-warnings-as-errors"],
+    ...["-I", "test/macos/apple", "-module-cache-path", join(scratch, "modules")],
+    ...swiftIn("helper-macos/core"),
+    ...swiftIn("helper-macos/native").map(withoutObjectiveC),
   ]);
   await step("Build the core", ["swiftc", "-wmo", "-o", unit, ...swiftIn("helper-macos/core", "test/macos/unit")]);
   await step("The vectors and the framing", [unit]);
