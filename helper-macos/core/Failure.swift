@@ -44,6 +44,7 @@ struct Failure: Error, CustomStringConvertible {
   static let gone = Failure(.elementNotFound, "the element is gone")
   static let closed = Failure(.windowNotFound, "the window has closed")
   static let hung = Failure(.timeout, "the app does not answer")
+  static let revoked = Failure(.permissionDenied, "the Accessibility permission has been taken away")
   static let elsewhere = Failure(.windowOnOtherSpace, "the window is on another Space")
 }
 

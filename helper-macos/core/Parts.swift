@@ -86,6 +86,7 @@ struct ProcessState {
 struct RunningApp {
   var name: String
   var bundlePath: String?
+  var bundleId: String?
   var executable: String?
   /// It has a place in the Dock.
   var isRegular: Bool
@@ -147,9 +148,9 @@ protocol Pasteboard: AnyObject {
   func types() -> [String]
   /// Nil if it cannot be read.
   func read() -> [Clipping]?
-  /// Returns the change count.
+  /// On this Mac alone. Returns the change count.
   func write(_ items: [Clipping]) -> Int
-  /// As `write`, on this Mac alone, and tells when someone takes the content. `markers` are empty formats.
+  /// As `write`, and tells when someone takes the content. `markers` are empty formats.
   func offer(_ items: [Clipping], markers: [String], fetched: @escaping () -> Void) -> Int
 }
 

@@ -94,7 +94,7 @@ struct AXNode: Node, Hashable {
     case .invalidUIElement: throw Failure.gone
     // An app that has quit, is still starting or has no accessibility gives this at once.
     case .cannotComplete: throw nowMs() - began < 100 ? Failure.gone : Failure.hung
-    case .apiDisabled: throw Failure(.permissionDenied, "the Accessibility permission has been taken away")
+    case .apiDisabled: throw Failure.revoked
     default: return false
     }
   }

@@ -31,7 +31,11 @@ final class EventTap: Watcher {
     guard let tap = shared.value.tap ?? makeTap() else { return !wanted }
     shared.with { ($0.tap, $0.isWanted) = (tap, wanted) }
     CGEvent.tapEnable(tap: tap, enable: wanted)
-    return !wanted || CGEvent.tapIsEnabled(tap: tap)
+    if !wanted || CGEvent.tapIsEnabled(tap: tap) { return true }
+    // One that was made under a permission since taken away may never come on again. Its thread ends with it.
+    shared.with { ($0.tap, $0.isWanted) = (nil, false) }
+    CFMachPortInvalidate(tap)
+    return false
   }
 
   func claimStopKey(_ key: KeyEvent?) {
@@ -77,7 +81,7 @@ final class EventTap: Watcher {
 private func isSwallowed(_ type: CGEventType, _ event: CGEvent) -> Bool {
   let watch = shared.value
   if type == .tapDisabledByTimeout || type == .tapDisabledByUserInput {
-    if watch.isWanted, let tap = watch.tap { CGEvent.tapEnable(tap: tap, enable: true) }
+    revive()
     return false
   }
   if event.getIntegerValueField(.eventSourceUserData) == ownEventMark { return false }
@@ -91,6 +95,16 @@ private func isSwallowed(_ type: CGEventType, _ event: CGEvent) -> Bool {
   case .leftMouseDown, .rightMouseDown, .otherMouseDown: return watch.swallows(.press(Spot(event.location)))
   default: return watch.swallows(.lift)
   }
+}
+
+/// Waits for the permission, since a tap that has lost it holds up every key and click for as long as it is on.
+private func revive() {
+  let watch = shared.value
+  guard watch.isWanted, let tap = watch.tap else { return }
+  guard AXIsProcessTrusted() else { return DispatchQueue.global().asyncAfter(deadline: .after(ms: 100)) { revive() } }
+  CGEvent.tapEnable(tap: tap, enable: true)
+  // No agent goes on while the person's Esc cannot be seen.
+  if !CGEvent.tapIsEnabled(tap: tap) && shared.value.isWanted { _ = watch.swallows(.stopKey) }
 }
 
 private func listenForHotKey() {

@@ -3,6 +3,7 @@ import AppKit
 /// On each of our events, by which the event tap tells them from the person's.
 let ownEventMark = Int64.random(in: 1...Int64.max)
 
+/// Each post checks the permission first, since one without it would raise a prompt.
 final class SystemInput: Input {
   private static let refused = Failure(.unavailable, "the system made no event")
   private static let flags: [Modifier: CGEventFlags] = [
@@ -17,6 +18,7 @@ final class SystemInput: Input {
   }
 
   func press(_ key: KeyEvent, in pid: Int) throws {
+    guard AXIsProcessTrusted() else { throw Failure.revoked }
     let events: [CGEvent] = try [true, false].map { down in
       let event = try marked(
         CGEvent(keyboardEventSource: source, virtualKey: CGKeyCode(key.code), keyDown: down), key.modifiers)
@@ -31,6 +33,7 @@ final class SystemInput: Input {
   }
 
   func post(_ pointer: PointerEvent, to surface: Surface?) throws {
+    guard AXIsProcessTrusted() else { throw Failure.revoked }
     let event = try marked(make(pointer), pointer.modifiers)
     guard let surface else { return event.post(tap: .cgSessionEventTap) }
     guard let locate = Undocumented.setWindowLocation, let windowNumber = Undocumented.windowNumberField else {
@@ -46,6 +49,7 @@ final class SystemInput: Input {
   }
 
   func tell(_ pid: Int, isActive: Bool, window: Int) {
+    guard AXIsProcessTrusted() else { return }
     let subtype: NSEvent.EventSubtype = isActive ? .applicationActivated : .applicationDeactivated
     let event = NSEvent.otherEvent(
       with: .appKitDefined, location: .zero, modifierFlags: [], timestamp: ProcessInfo.processInfo.systemUptime,

@@ -31,6 +31,7 @@ func quietPanel() -> NSPanel {
     contentRect: .zero, styleMask: [.borderless, .nonactivatingPanel], backing: .buffered, defer: false)
   panel.isReleasedWhenClosed = false
   panel.hidesOnDeactivate = false
+  panel.canHide = false
   panel.becomesKeyOnlyIfNeeded = true
   panel.isOpaque = false
   panel.backgroundColor = .clear
@@ -38,5 +39,7 @@ func quietPanel() -> NSPanel {
   panel.sharingType = .none
   panel.collectionBehavior = [.canJoinAllSpaces, .fullScreenAuxiliary, .transient, .ignoresCycle]
   panel.contentView?.wantsLayer = true
+  // Its views are placed before it has a size.
+  panel.contentView?.autoresizesSubviews = false
   return panel
 }

@@ -43,7 +43,8 @@ final class SystemPasteboard: Pasteboard {
 
   func write(_ items: [Clipping]) -> Int {
     fromMain { () -> Int? in
-      _ = NSPasteboard.general.clearContents()
+      // Nothing tells whether the person's copy was meant for this Mac alone, so none is sent to their other devices.
+      _ = NSPasteboard.general.prepareForNewContents(with: .currentHostOnly)
       return put(items.map(pasteboardItem))
     } ?? 0
   }

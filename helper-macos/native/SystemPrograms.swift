@@ -33,7 +33,7 @@ final class SystemPrograms: Programs {
     let length = Int(proc_pidpath(Int32(clamping: pid), &path, 4096))
     let app = NSRunningApplication(processIdentifier: pid_t(clamping: pid))
     return RunningApp(
-      name: app?.localizedName ?? "", bundlePath: app?.bundleURL?.path,
+      name: app?.localizedName ?? "", bundlePath: app?.bundleURL?.path, bundleId: app?.bundleIdentifier,
       executable: length > 0 ? String(decoding: path.prefix(length), as: UTF8.self) : nil,
       isRegular: app?.activationPolicy == .regular)
   }

@@ -7,20 +7,46 @@ struct AppBundle {
     "org.python.", "com.apple.python", "com.github.Electron", "net.java.openjdk.", "com.oracle.java.", "com.tcltk.",
   ]
 
+  /// Reading anything in these raises a system prompt.
+  private static let guardedFolders: [String] =
+    ["/Volumes/"]
+    + ["Desktop", "Documents", "Downloads", "Library/CloudStorage", "Library/Containers", "Library/Mobile Documents"]
+    .map { (name: String) -> String in "\(NSHomeDirectory())/\(name)/" }
+
   let path: String
   private let info: [String: Any]
 
-  init?(_ path: String) {
+  /// Of an app in a guarded folder, no more is known than its path and its id.
+  init?(running app: RunningApp) {
+    guard let path = app.bundlePath else { return nil }
+    guard Self.isGuarded(path) else {
+      self.init(path)
+      return
+    }
+    self.init(path: path, info: app.bundleId.map { ["CFBundleIdentifier": $0] } ?? [:])
+  }
+
+  private init(path: String, info: [String: Any]) {
+    self.path = path
+    self.info = info
+  }
+
+  private init?(_ path: String) {
     guard let data = FileManager.default.contents(atPath: "\(path)/Contents/Info.plist"),
       let info = try? PropertyListSerialization.propertyList(from: data, options: [], format: nil) as? [String: Any]
     else { return nil }
-    self.path = path
-    self.info = info
+    self.init(path: path, info: info)
+  }
+
+  private static func isGuarded(_ path: String) -> Bool {
+    let isInside = { (path: String) -> Bool in guardedFolders.contains { "\(path)/".hasPrefix($0) } }
+    return isInside(path) || isInside(URL(fileURLWithPath: path, isDirectory: true).resolvingSymlinksInPath().path)
   }
 
   /// The apps in these folders and in their plain subfolders, such as Utilities, each once.
   static func installed(in folders: [String]) -> [AppBundle] {
     func apps(at path: String, depth: Int) -> [AppBundle] {
+      if isGuarded(path) { return [] }
       if path.hasSuffix(".app") { return AppBundle(path).map { [$0] } ?? [] }
       // A plain file, or a folder that is missing, holds no apps.
       let names = depth > 0 ? (try? FileManager.default.contentsOfDirectory(atPath: path)) ?? [] : []

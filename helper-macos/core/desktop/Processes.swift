@@ -35,7 +35,7 @@ final class Processes {
     if let program = known.with({ $0[pid] }), program.start == start { return program }
     let app = programs.app(pid)
     let program = Program(
-      pid: pid, start: start, app: app, bundle: app?.bundlePath.flatMap { AppBundle($0) },
+      pid: pid, start: start, app: app, bundle: app.flatMap { AppBundle(running: $0) },
       argv: Self.arguments(in: programs.commandLine(pid)))
     // An app that has just started may not have told the system its bundle yet.
     if program.bundle != nil {

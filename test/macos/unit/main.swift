@@ -153,5 +153,14 @@ expect((try? Unpacker.unpack([UInt8](repeating: 0x91, count: 100_000) + [0])) ==
 expect(
   (try? Unpacker.unpack([0xdd, 0, 0x20, 0, 0] + [UInt8](repeating: 0, count: 0x200000))) == nil, "too many values")
 
+// Nothing is at these paths, so a bundle that had been read would be nil.
+for (path, isGuarded) in [
+  ("\(NSHomeDirectory())/Downloads/Absent.app", true), ("/Volumes/Disk/Absent.app", true),
+  ("\(NSHomeDirectory())/Downloads2/Absent.app", false), ("/Applications/Absent.app", false),
+] {
+  let app = RunningApp(name: "Absent", bundlePath: path, bundleId: "test.absent", isRegular: true)
+  expect(AppBundle(running: app)?.packageId == (isGuarded ? "test.absent" : nil), "the bundle at \(path)")
+}
+
 print("\(checks - failures) of \(checks) checks passed")
 exit(failures == 0 ? 0 : 1)
