@@ -21,11 +21,11 @@ async function step(what: string, words: string[]) {
   if (stdout) console.log(stdout);
 }
 
-/** A copy without what needs the Objective-C runtime, which Swift on Linux lacks. Its errors name the original. */
+/** A copy without what needs the Objective-C runtime, which Swift on Linux lacks. */
 function withoutObjectiveC(path: string): string {
   const copy = join(scratch, basename(path));
   const source = readFileSync(join(cwd, path), "utf8").replaceAll(/@convention\(c\) |@objc |#(?=selector\()/g, "");
-  writeFileSync(copy, `#sourceLocation(file: "${path}", line: 1)\n${source}`);
+  writeFileSync(copy, source);
   return copy;
 }
 

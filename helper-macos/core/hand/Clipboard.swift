@@ -34,7 +34,9 @@ final class Clipboard {
     guard let use else { return try work() }
     let client = action.request.client
     if use == .paste {
-      _ = try offering(copies.with { $0[client] } ?? [], in: action, patienceMs: Self.lateMs, work)
+      let items = copies.with { $0[client] } ?? []
+      // A browser answers at once and fetches later. Of an empty clipboard, no fetch ever shows.
+      _ = try offering(items, in: action, patienceMs: items.isEmpty ? Self.lateMs : action.agent.rules.hungMs, work)
       return
     }
     let (saved, count) = try save()
