@@ -1,4 +1,5 @@
 // The desktop and the two contenders that every section shares.
+import { once } from "node:events";
 import { readlinkSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "../scripts/desktop/agent.ts";
@@ -20,7 +21,7 @@ export interface Options {
 }
 
 export class Arena {
-  readonly peer: Peer;
+  #peer: Peer;
   readonly #allowedApps = new Set(toolkits.map(fixtureScript));
   #agent: Agent | undefined;
 
@@ -28,7 +29,24 @@ export class Arena {
     readonly desktop: Desktop,
     readonly options: Options,
   ) {
-    this.peer = new Peer(desktop);
+    this.#peer = new Peer(desktop);
+  }
+
+  get peer(): Peer {
+    return this.#peer;
+  }
+
+  /** The peer listens to every app for as long as it runs, which makes GTK 3 report each key and each new row. */
+  async withoutPeer(work: () => Promise<void>): Promise<void> {
+    const ended = once(this.#peer.child, "exit");
+    this.#peer.child.kill();
+    await ended;
+    try {
+      await work();
+    } finally {
+      this.#peer = new Peer(this.desktop);
+      await this.#peer.call("list_windows");
+    }
   }
 
   get agent(): Agent {

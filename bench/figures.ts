@@ -22,10 +22,13 @@ export interface Sample {
   ms: number;
   characters: number;
   right: boolean;
+  /** The app's own CPU time, where that was measured. */
+  appMs?: number;
 }
 
 export const durations = (samples: Sample[]) => samples.map(({ ms }) => ms);
 export const characters = (samples: Sample[]) => median(samples.map((sample) => sample.characters));
+export const appTime = (samples: Sample[]) => figure(median(samples.flatMap(({ appMs }) => appMs ?? [])));
 export const allRight = (samples: Sample[]) => samples.every(({ right }) => right);
 export const rightness = (samples: Sample[]) => `${samples.filter(({ right }) => right).length}/${samples.length}`;
 export const speedup = (ours: Sample[], theirs: Sample[]) => median(durations(theirs)) / median(durations(ours));

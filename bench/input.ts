@@ -8,8 +8,8 @@ import { python } from "../scripts/desktop/desktop.ts";
 import { startFixture } from "../test/rig/fixture.ts";
 import { Person } from "../test/rig/person.ts";
 import { comes, type Arena } from "./arena.ts";
-import { allRight, durations, figure, median, rightness, spread, table, verdict, type Sample } from "./figures.ts";
-import { noteAppTime } from "./usage.ts";
+import { allRight, appTime, durations, median, rightness, spread, table, verdict, type Sample } from "./figures.ts";
+import { withAppTime } from "./usage.ts";
 
 const words = (length: number) => "The quick brown fox jumps over the lazy dog.\n".repeat(length / 40).slice(0, length);
 
@@ -20,31 +20,32 @@ const row = (what: string, samples: Sample[], limit: number, worst: boolean) => 
   Target: `under ${limit} ms: ${verdict((worst ? Math.max(...durations(samples)) : median(durations(samples))) < limit && allRight(samples))}`,
 });
 
-export async function typing(arena: Arena) {
+export const typing = (arena: Arena) => arena.withoutPeer(() => enterTexts(arena));
+
+async function enterTexts(arena: Arena) {
   const rows = [];
   for (const [what, tool, args, limit] of [
     ["1,000 keystrokes", "type_text", { text: words(1000), keystrokes: true }, 500],
     ["A megabyte, pasted", "paste_text", { text: words(1_000_000) }, 2000],
   ] as const) {
     const samples = [];
-    const appTimes: number[] = [];
     for (let round = 0; round < arena.options.starts; round++) {
       const form = await arena.form("gtk3");
       await arena.agent.ok("get_app_state", { app: form.app });
       const began = Date.now();
-      const reply = await noteAppTime(appTimes, form.pid, () =>
+      const reply = await withAppTime(form.pid, () =>
         arena.call(tool, { app: form.app, role: "textbox", name: "Notes", ...args }),
       );
       const right = !reply.isError && (await comes(form.holds("Notes", args.text, 5000)));
       const arrived = (form.events({ name: "Notes", value: args.text })[0]?.time ?? began) - began;
-      samples.push({ ms: Math.max(reply.ms, arrived), characters: reply.text.length, right });
+      samples.push({ ms: Math.max(reply.ms, arrived), characters: reply.text.length, right, appMs: reply.appMs });
       await form.close();
     }
-    rows.push({ ...row(what, samples, limit, false), "The app's CPU, ms": figure(median(appTimes)) });
+    rows.push({ ...row(what, samples, limit, false), "The app's CPU, ms": appTime(samples) });
   }
   table(
     "Input",
-    "Into the GTK 3 fixture's text view, until the call has answered and the app holds exactly that text.",
+    "Into the GTK 3 fixture's text view, until the call has answered and the app holds exactly that text. cua-driver is not running.",
     rows,
   );
 }

@@ -2,6 +2,7 @@ import type { App } from "../scripts/desktop/apps.ts";
 import { interleave, sample, type Arena } from "./arena.ts";
 import {
   allRight,
+  appTime,
   characters,
   durations,
   figure,
@@ -17,7 +18,7 @@ import {
   type Sample,
 } from "./figures.ts";
 import type { TimedReply } from "./peer.ts";
-import { noteAppTime, rested } from "./usage.ts";
+import { rested, withAppTime } from "./usage.ts";
 import { subjects, type Subject } from "./windows.ts";
 
 const chosen = ({ options }: Arena) =>
@@ -29,7 +30,8 @@ function readers(arena: Arena, { shows }: Subject, screenshot = false) {
   const judge = (reply: TimedReply) =>
     sample([reply], shows.every((text) => reply.text.match(text)) && reply.images >= Number(screenshot));
   return {
-    ours: async ({ app, window }: App) => judge(await arena.call("get_app_state", { app, window, screenshot })),
+    ours: ({ app, window, pid }: App) =>
+      withAppTime(pid, async () => judge(await arena.call("get_app_state", { app, window, screenshot }))),
     theirs: async (app: App) => judge(await arena.peer.read(app, { include_screenshot: screenshot })),
   };
 }
@@ -91,6 +93,7 @@ export async function reads(arena: Arena) {
         Window: subject.label,
         ...sideBySide(ours, theirs),
         "2x, and right": verdict(speedup(ours, theirs) >= 2 && allRight(ours)),
+        "The app's CPU in ours, ms": appTime(ours),
       }));
       const right = group.every(({ [kind]: [ours] }) => allRight(ours));
       const mean = geometricMean(group.map(({ [kind]: [ours, theirs] }) => speedup(ours, theirs)));
@@ -119,23 +122,21 @@ export async function reads(arena: Arena) {
   );
 }
 
-export async function scaling(arena: Arena) {
+export const scaling = (arena: Arena) => arena.withoutPeer(() => readLarger(arena));
+
+async function readLarger(arena: Arena) {
   const rows = [];
   for (const subject of chosen(arena).filter(({ scales }) => scales)) {
     console.error(subject.label);
     const { ours } = readers(arena, subject);
-    const appMedians: number[] = [];
     async function at(scale: number) {
       const app = await arena.admit(subject.open(arena.desktop, scale), 40_000);
       // The first read makes a browser build its whole tree.
       await ours(app);
       await rested(app.pid, 40_000);
       const samples: Sample[] = [];
-      const appTimes: number[] = [];
-      for (let round = 0; round <= arena.options.rounds; round++)
-        samples.push(await noteAppTime(appTimes, app.pid, () => ours(app)));
+      for (let round = 0; round <= arena.options.rounds; round++) samples.push(await ours(app));
       await app.close();
-      appMedians.push(median(appTimes.slice(1)));
       return samples.slice(1);
     }
     const [small, large] = [await at(1), await at(10)];
@@ -145,10 +146,14 @@ export async function scaling(arena: Arena) {
       "As above, ms": spread(durations(small)),
       "Ten times, ms": spread(durations(large)),
       Growth: times(growth),
-      "The app's CPU, ms": appMedians.map(figure).join(" / "),
+      "The app's CPU, ms": [small, large].map(appTime).join(" / "),
       Right: rightness([...small, ...large]),
       "Under 1.5x": verdict(growth < 1.5 && allRight([...small, ...large])),
     });
   }
-  table("Ten times the rows, files or text", "halohand's repeated read of the visible part.", rows);
+  table(
+    "Ten times the rows, files or text",
+    "halohand's repeated read of the visible part. cua-driver is not running.",
+    rows,
+  );
 }

@@ -3,9 +3,9 @@ import { id } from "../scripts/desktop/agent.ts";
 import type { Fixture } from "../test/rig/fixture.ts";
 import { Person } from "../test/rig/person.ts";
 import { comes, interleave, sample, type Arena } from "./arena.ts";
-import { allRight, characters, figure, median, sideBySide, speedup, table, verdict } from "./figures.ts";
+import { allRight, appTime, characters, figure, median, sideBySide, speedup, table, verdict } from "./figures.ts";
 import { peerScope, token } from "./peer.ts";
-import { noteAppTime } from "./usage.ts";
+import { withAppTime } from "./usage.ts";
 
 interface Step {
   tool: string;
@@ -58,7 +58,6 @@ export async function steps(arena: Arena) {
     for (const [name, { tool, on, args, effect, peerArgs }] of Object.entries(kinds)) {
       const took = (form: Fixture, round: number) => comes(form.holds(...effect(round), 1000));
       const wholeReads: number[] = [];
-      const appTimes: number[] = [];
       const [ours, theirs] = await interleave(
         arena.options.rounds,
         async (round) => {
@@ -67,8 +66,9 @@ export async function steps(arena: Arena) {
             await arena.agent.ok("get_app_state", { app: mine.app }),
             new RegExp(`(button|textbox) "${on}"`),
           );
-          const reply = await noteAppTime(appTimes, mine.pid, () => arena.call(tool, { element, ...args(round) }));
-          return sample([reply], (await took(mine, round)) && reply.text.includes(effect(round)[1].slice(0, 20)));
+          const reply = await withAppTime(mine.pid, () => arena.call(tool, { element, ...args(round) }));
+          const right = (await took(mine, round)) && reply.text.includes(effect(round)[1].slice(0, 20));
+          return { ...sample([reply], right), appMs: reply.appMs };
         },
         async (round) => {
           await its.set("Name", "");
@@ -90,7 +90,7 @@ export async function steps(arena: Arena) {
         Step: `${name}, ${label}`,
         ...sideBySide(ours, theirs),
         "5x, and right": verdict(speedup(ours, theirs) >= 5 && allRight(ours)),
-        "The app's CPU in ours, ms": figure(median(appTimes)),
+        "The app's CPU in ours, ms": appTime(ours),
         "Characters: ours, its diff, its re-read": [characters(ours), characters(theirs), median(wholeReads)]
           .map(figure)
           .join(" / "),

@@ -1,5 +1,6 @@
 // Whole tasks, each in as few calls as its tools allow: one look, then one batch.
 import { readFileSync } from "node:fs";
+import { id } from "../scripts/desktop/agent.ts";
 import { launch, type App } from "../scripts/desktop/apps.ts";
 import { until } from "../scripts/desktop/until.ts";
 import { comes, interleave, sample, type Arena } from "./arena.ts";
@@ -11,7 +12,7 @@ type Steps = [tool: string, args: object][];
 
 interface Task {
   open: (arena: Arena) => Promise<{ app: App; done: () => Promise<unknown> }>;
-  ours: Steps;
+  ours: (look: string) => Steps;
   theirs: (look: string) => Steps;
 }
 
@@ -23,6 +24,14 @@ const cells = Array.from({ length: 40 }, (_, row) =>
 const cellText = cells.map((row) => row.join("\t")).join("\n");
 let files = 0;
 
+const formSteps = (on: (name: string) => object): Steps => [
+  ...Object.entries(answers).map(([name, value]): Steps[number] => [
+    "set_value",
+    { ...on(name), value: String(value) },
+  ]),
+  ...["Subscribe", "Large", "Count"].map((name): Steps[number] => ["click", on(name)]),
+];
+
 const scripts: Record<string, Task> = {
   "Fill a form": {
     async open(arena) {
@@ -30,20 +39,8 @@ const scripts: Record<string, Task> = {
       const wanted = Object.entries({ ...answers, Subscribe: true, Large: true, Presses: "Presses: 1" });
       return { app, done: () => Promise.all(wanted.map(([name, value]) => app.holds(name, value, 1000))) };
     },
-    ours: [
-      ...Object.entries(answers).map(([name, value]): Steps[number] => ["set_value", { name, value: String(value) }]),
-      ...["Subscribe", "Large", "Count"].map((name): Steps[number] => ["click", { name }]),
-    ],
-    theirs(look) {
-      const on = (name: string) => ({ element_token: token(look, new RegExp(`\\] [a-z ]+ "${name}"`)) });
-      return [
-        ...Object.entries(answers).map(([name, value]): Steps[number] => [
-          "set_value",
-          { ...on(name), value: String(value) },
-        ]),
-        ...["Subscribe", "Large", "Count"].map((name): Steps[number] => ["click", on(name)]),
-      ];
-    },
+    ours: (look) => formSteps((name) => ({ element: id(look, new RegExp(`\\] (?!text )[a-z]+ "${name}"`)) })),
+    theirs: (look) => formSteps((name) => ({ element_token: token(look, new RegExp(`\\] [a-z ]+ "${name}"`)) })),
   },
   "Edit and save in Mousepad": {
     async open(arena) {
@@ -51,7 +48,7 @@ const scripts: Record<string, Task> = {
       const app = await arena.admit(launch(arena.desktop, "mousepad", [path], { title: /letter/ }));
       return { app, done: () => until("the saved letter", () => readFileSync(path, "utf8") === letter, 2000) };
     },
-    ours: [
+    ours: () => [
       ["set_value", { role: "textbox", value: letter }],
       ["press_key", { key: "Ctrl+S" }],
     ],
@@ -71,7 +68,7 @@ const scripts: Record<string, Task> = {
           .join("\n");
       return { app, done: () => until("the saved table", () => saved().trimEnd() === cellText, 4000) };
     },
-    ours: [
+    ours: () => [
       ["set_value", { role: "cell", name: "A1", value: cellText }],
       ["press_key", { key: "Ctrl+S" }],
     ],
@@ -91,7 +88,7 @@ export async function tasks(arena: Arena) {
       const look = await (ourTurn ? arena.call("get_app_state", { app: app.app }) : arena.peer.read(app));
       const batch = await (ourTurn
         ? arena.call("run_steps", {
-            steps: task.ours.map(([tool, args]) => ({ tool, args: { app: app.app, ...args } })),
+            steps: task.ours(look.text).map(([tool, args]) => ({ tool, args: { app: app.app, ...args } })),
           })
         : arena.peer.call("run_steps", {
             ...peerScope(app),

@@ -26,15 +26,16 @@ export const megabytes = (...pids: number[]) =>
   sum(family(pids).map((pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0))) /
   1024;
 
-const cpuMs = (pids: number[]) =>
-  sum(family(pids).flatMap((pid) => perThread(pid, "schedstat").map(([nanoseconds = 0]) => nanoseconds))) / 1e6;
+/** The first figure is the time on a core, and the second the time spent waiting for one. */
+const scheduledMs = (pids: number[], figures: 1 | 2) =>
+  sum(family(pids).flatMap((pid) => perThread(pid, "schedstat").flatMap((all) => all.slice(0, figures)))) / 1e6;
+const cpuMs = (pids: number[]) => scheduledMs(pids, 1);
 
-/** Adds the CPU time that an app spends during the work to `times`. It hardly depends on what else is running. */
-export async function noteAppTime<T>(times: number[], pid: number, work: () => Promise<T>): Promise<T> {
+/** With the CPU time that the app spends during the work, which hardly depends on what else is running. */
+export async function withAppTime<T>(pid: number, work: () => Promise<T>): Promise<T & { appMs: number }> {
   const before = cpuMs([pid]);
   const result = await work();
-  times.push(cpuMs([pid]) - before);
-  return result;
+  return { ...result, appMs: cpuMs([pid]) - before };
 }
 
 /** The share of one core that they use over the next `ms`, in percent. */
@@ -46,6 +47,10 @@ export async function cpuPercent(ms: number, ...pids: number[]): Promise<number>
 
 /** Waits until an app has finished starting. One that animates never rests, and gets `patienceMs`. */
 export async function rested(pid: number, patienceMs: number): Promise<void> {
-  for (let round = 0, calm = 0; round < patienceMs / 200 && calm < 2; round++)
-    calm = Math.abs(await cpuPercent(200, pid)) < 15 ? calm + 1 : 0;
+  for (let round = 0, calm = 0; round < patienceMs / 200 && calm < 2; round++) {
+    // On a busy machine, an app that has much to do may get little of a core.
+    const before = scheduledMs([pid], 2);
+    await sleep(200);
+    calm = Math.abs(scheduledMs([pid], 2) - before) < 30 ? calm + 1 : 0;
+  }
 }
