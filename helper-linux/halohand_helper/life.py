@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -50,11 +51,13 @@ async def live(path: str, version: str) -> int:
         asyncio.get_running_loop().add_signal_handler(number, service.leave)
     lost = asyncio.create_task(connection.lost.wait())
     lost.add_done_callback(lambda _: service.leave())
-    enabling = asyncio.create_task(_enable(accessibility))
+    preparing = asyncio.create_task(_prepare(accessibility, windows))
 
+    # A full collection would otherwise go through every module, in the middle of some call.
+    gc.freeze()
     await service.run(operations.perform, charge.leave)
 
-    enabling.cancel()
+    preparing.cancel()
     Path(path).unlink(missing_ok=True)
     await cards.close()
     # The display takes the devices and the keymap with it.
@@ -65,8 +68,10 @@ async def live(path: str, version: str) -> int:
     return 0
 
 
-async def _enable(accessibility: Atspi) -> None:
+async def _prepare(accessibility: Atspi, windows: X11Windows) -> None:
+    """Does, while the agent has yet to call, what its first call would wait for."""
     try:
         await accessibility.enable()
     except Failure as failure:
         log.warning("accessibility is not available: %s", failure.message)
+    windows.listing()
