@@ -66,10 +66,11 @@ final class EventTap: Watcher {
     guard
       let tap = CGEvent.tapCreate(
         tap: .cgSessionEventTap, place: .headInsertEventTap, options: .defaultTap, eventsOfInterest: mask,
-        callback: callback, userInfo: nil)
+        callback: callback, userInfo: nil),
+      let source = CFMachPortCreateRunLoopSource(nil, tap, 0)
     else { return nil }
     let thread = Thread {
-      CFRunLoopAddSource(CFRunLoopGetCurrent(), CFMachPortCreateRunLoopSource(nil, tap, 0), .commonModes)
+      CFRunLoopAddSource(CFRunLoopGetCurrent(), source, .commonModes)
       CFRunLoopRun()
     }
     thread.qualityOfService = .userInteractive
