@@ -102,6 +102,8 @@ async function install(given: Client[], assignments: Change[], yes: boolean): Pr
   else if (isNone) outro("No client was found, so nothing is on. Name one: halohand setup claude");
   else if (clients.length === 0) outro("The change holds at once.");
   else {
+    if (process.platform === "linux")
+      log.message("Browsers and Electron apps that are open now need one restart to be readable.");
     log.message("Restart the client, and ask it: “Which apps do I have open?”");
     outro(
       "`halohand panel` shows what agents do. `halohand setup other` has\n   the configuration for any other client.",

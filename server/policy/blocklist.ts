@@ -53,7 +53,7 @@ export function whyWindowBlocked({ id }: App, { title }: Window): string | undef
 
 /** With its own settings or log open in an editor, an agent could loosen the one or clean the other. */
 export const namesOwnFile = (text: string): boolean =>
-  text.includes(settingsPath) || /halohand[/\\](\w+[/\\])?(settings\.json|audit\.jsonl)/i.test(text);
+  text.includes(settingsPath) || /halohand[/\\](\w+[/\\])?(settings\.json|audit\.jsonl|panel-\d+\.html)/i.test(text);
 
 export function refuseIfOwnFile(path: string): void {
   const real = (each: string): string => (existsSync(each) ? realpathSync(each) : each);

@@ -1,5 +1,5 @@
 // One tool call while it runs. Every request to the helper passes through here, and so past the gates again.
-import { Failure, type Delivery } from "../errors.ts";
+import { Failure, hasCode, type Delivery } from "../errors.ts";
 import { buildProgress } from "../helper/prepare.ts";
 import type { Args, Operation, Result } from "../helper/protocol.ts";
 import { sceneOf, type App, type Scene } from "../policy/apps.ts";
@@ -116,7 +116,13 @@ export class Call {
   }
 
   async survey(): Promise<Scene> {
-    const scene = sceneOf(await this.request("windows", {}));
+    const wasOpen = this.agent.link.isOpen;
+    const listing = await this.request("windows", {}).catch((thrown: unknown) => {
+      // The helper may have died since the last request, unnoticed so far.
+      if (!wasOpen || !hasCode(thrown, "computer_use_unavailable")) throw thrown;
+      return this.request("windows", {});
+    });
+    const scene = sceneOf(listing);
     const { views, snapshots, lastResultAt } = this.agent;
     snapshots.keepFitting(scene.windows);
     for (const key of lastResultAt.keys()) if (!scene.apps.some((app) => app.key === key)) lastResultAt.delete(key);

@@ -52,8 +52,13 @@ function claudeCode(): Client {
         const mcp = (...words: string[]) =>
           execa(program, ["mcp", ...words, "--scope", "user"], { cwd: homedir(), stdin: "ignore", timeout: 60_000 });
         const json = JSON.stringify(valueAt(server.add(textOf(path)), ["mcpServers", "halohand"]));
+        const old = present && JSON.stringify(valueAt(textOf(path), ["mcpServers", "halohand"]));
         if (present) await mcp("remove", "halohand");
-        if (wanted) await mcp("add-json", "halohand", json);
+        if (!wanted) return true;
+        await mcp("add-json", "halohand", json).catch(async (thrown: unknown) => {
+          if (old) await mcp("add-json", "halohand", old);
+          throw thrown;
+        });
         return true;
       };
       // On Windows its shell may be Git Bash or PowerShell, and a hook with `args` needs neither.

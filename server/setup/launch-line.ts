@@ -18,15 +18,27 @@ const steadyLinks = ["/opt/homebrew/bin/node", "/usr/local/bin/node", "/home/lin
 export function launchLine(): LaunchLine {
   const node = steadyLinks.find((link) => existsSync(link) && realpathSync(link) === process.execPath);
   // A client may strip these or never have had them, and its server must still read the file that setup wrote.
-  const env: Environment = { HALOHAND_SETTINGS: process.env.HALOHAND_SETTINGS ? settingsPath : undefined };
+  // A file that an entry already names stays, since it may be stricter than the common one.
+  const env: Environment = process.env.HALOHAND_SETTINGS ? { HALOHAND_SETTINGS: settingsPath } : {};
   for (const name of process.platform === "linux" ? folderVariables : []) env[name] = process.env[name] || undefined;
   return { command: node ?? process.execPath, args: [join(packageFolder, "dist", "halohand.js")], env };
 }
 
 export const hookWords = ({ command, args }: LaunchLine): string[] => [command, ...args, "hook", "turn-end"];
 
-/** Whether a hook is ours, from this installation or an earlier one. */
-export const isOurHook = (hook: unknown): boolean => /halohand\b.*\bhook\W+turn-end\b/.test(JSON.stringify(hook ?? ""));
+/** A word as `shellLine` writes it: nothing that a shell would expand, join or run beside it. */
+const word = String.raw`(?:\\'|[\w./:\\-]|'[^']*'|"[^"$\x60]*")+`;
+const ourLine = new RegExp(String.raw`^(?:& )?(?:${word} )?(?=.*halohand(?:\.js)?['"]? hook)${word} hook turn-end$`);
+
+/** Whether a hook, or a group of them, is ours from any installation. One that does more besides is the person's. */
+export function isOurHook(hook: unknown): boolean {
+  if (typeof hook === "string") return ourLine.test(hook);
+  if (Array.isArray(hook)) return hook.every((each) => typeof each === "string") && isOurHook(shellLine(hook));
+  if (typeof hook !== "object" || hook === null) return false;
+  if ("hooks" in hook) return Array.isArray(hook.hooks) && hook.hooks.some(isOurHook);
+  const args: unknown[] = "args" in hook && Array.isArray(hook.args) ? hook.args : [];
+  return "command" in hook && isOurHook(args.length > 0 ? [hook.command, ...args] : hook.command);
+}
 
 /** For sh, or for PowerShell on Windows. */
 export function shellLine(words: string[]): string {

@@ -7,6 +7,10 @@ import { defineRead } from "./define.ts";
 import { elementInput, optionalFlag } from "./inputs.ts";
 import { windowLine } from "./list-windows.ts";
 
+const treeless =
+  "It has no accessibility tree: work from screenshots, with pixels and keys." +
+  (process.platform === "linux" ? " A browser or Electron app has one once the person has restarted it." : "");
+
 export function particularsOf({ actions, range, formatting }: Detail): string {
   return [
     range && `range=${String(range.min)}..${String(range.max)}`,
@@ -32,8 +36,7 @@ async function stateOf({ sight, element }: Target, room: number): Promise<{ line
   if (truncated || shown.some(({ text }) => / omitted=\d+$/.test(text))) {
     lines.push("… Some elements are left out for size; call get_app_state with an element, or find.");
   }
-  if (lines.length === 0)
-    lines.push(windowLine(sight.window), "It has no accessibility tree: work from screenshots, with pixels and keys.");
+  if (lines.length === 0) lines.push(windowLine(sight.window), treeless);
   return { lines, thin: !element && isThin(shown) };
 }
 

@@ -17,6 +17,7 @@ for (const name of Object.keys(process.env).filter((each) => /^(XDG|HALOHAND)_/.
 Object.entries({ HOME: home, PATH: "", XDG_STATE_HOME: join(folder, "state") }).map((pair) => vi.stubEnv(...pair));
 const { knownClients } = await import("../../server/setup/clients.ts");
 const { register, registrationOf, unregister } = await import("../../server/setup/registration.ts");
+const { settingsPath } = await import("../../server/files.ts");
 const { launchLine, shellLine } = await import("../../server/setup/launch-line.ts");
 
 const pretend = (value) => Object.defineProperty(process, "platform", { value });
@@ -169,12 +170,12 @@ x = 1
   expect(read(".codex/config.toml")).toBe("\n# Mine\n[tui]\nx = 1\n");
 });
 
-test("the server is led to the settings file of the latest setup", async () => {
+test("a settings file that an entry names stays when a later setup names none", async () => {
   for (const value of ["/moved/settings.json", undefined]) {
     vi.stubEnv("HALOHAND_SETTINGS", value);
     for (const id of ["codex", "cursor"]) await register(client(id));
     const envs = [toml().mcp_servers.halohand.env, json(".cursor/mcp.json", "mcpServers", "halohand", "env")];
-    expect(envs.map((each) => "HALOHAND_SETTINGS" in each)).toEqual([!!value, !!value]);
+    expect(envs.map((each) => each.HALOHAND_SETTINGS)).toEqual([settingsPath, settingsPath]);
   }
 });
 

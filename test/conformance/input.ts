@@ -61,7 +61,7 @@ export function input(scene: Scene) {
     await window.act([{ do: "type", text: "twice" }, key("a", stage.command)]);
     await window.act([key("c", stage.command)], { clipboard: "copy" });
     expect(await stage.clipboard()).toBe("private");
-    await window.act([key("End"), key("v", stage.command)], { clipboard: "paste" });
+    await window.act([key(stage.command === "meta" ? "Left" : "End"), key("v", stage.command)], { clipboard: "paste" });
     await form.holds("Name", "twicetwice");
     expect(await stage.clipboard()).toBe("private");
   });

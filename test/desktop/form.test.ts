@@ -125,6 +125,15 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(await form.value("Name")).toBe("Ab→ü");
   });
 
+  test("text is not typed at a button that has the focus", async () => {
+    await act("click", { name: "Name" });
+    await form.tell({ do: "focus", name: "Count" });
+    await until("the focus", async () => /button "Count" focused/.test(await act("get_app_state")));
+    expect(await fail("type_text", { text: "a b" })).toMatch(/^value_not_settable:/);
+    await form.sync();
+    expect(form.events({ event: "press" })).toEqual([]);
+  });
+
   test("a click on a text view focuses it and edits nothing", async () => {
     await form.set("Notes", "as it was");
     await act("click", { name: "Name" });
@@ -211,13 +220,10 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(await act("get_app_state")).not.toContain('"New"');
   });
 
-  test("a command in the middle of a path is not run, and text is not typed at a focused button", async () => {
+  test("a command in the middle of a path is not run", async () => {
     await act("click", { name: "File" });
     expect(await fail("select_menu", { path: ["New", "Blank"] })).toMatch(/^element_not_found:/);
     await act("press_key", { key: "Escape" });
-    await form.tell({ do: "focus", name: "Count" });
-    await until("the focus", async () => /button "Count" focused/.test(await act("get_app_state")));
-    expect(await fail("type_text", { text: "a b" })).toMatch(/^value_not_settable:/);
     await form.sync();
     expect(form.events({ event: "press" })).toEqual([]);
   });

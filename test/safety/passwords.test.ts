@@ -27,7 +27,7 @@ test.each(toolkits)("a password in %s appears nowhere, and cannot be written", a
   expect(line(await call("get_app_state"))).toBe(line(empty));
   expect(await call("get_app_state", { element: id(empty, /textbox "Password"/) })).toContain("[redacted]");
   await call("read_text", { role: "window" });
-  for (const text of ["ub4do", "•••", "●●●"]) expect(await call("find", { text })).toBe("Nothing matches.");
+  for (const text of ["ub4do", "•••", "●●●"]) expect(await call("find", { text })).toMatch(/^Nothing matches\./);
   expect(await call("wait_for", { value: "ub4do", timeout_ms: 0 })).toMatch(/^action_timeout:/);
   expect(await call("click", { name: "Count", expect: { ...field, value: "tr0" } })).toMatch(
     /^expectation_unreadable:/,

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
@@ -10,6 +11,7 @@ from Xlib import Xatom
 
 from ..failure import Failure
 from ..parts import Window
+from ..processes import ancestors
 from .connection import Connection
 from .receipt import HUNG_S, received
 from .selection import CONCEALED, Content, Loan, Selection
@@ -20,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # An app may act on a key this long after it has taken it.
 _LATE_S = 0.4
+_SLOW_COPY_S = 5.0
 _STOPPED_S = 60.0
 _ATTEMPTS = 3
 
@@ -50,7 +53,9 @@ class Clipboard:
         self._agents.pop(agent, None)
 
     def is_apps(self, other: int, window: Window) -> bool:
-        return self._windows.owners.of(other)[0] == window.pid
+        """Some apps copy and paste through a program that they start, such as xclip."""
+        pid = self._windows.owners.of(other)[0]
+        return pid == window.pid or (pid != os.getpid() and window.pid in ancestors(pid))
 
     @asynccontextmanager
     async def lending(self, selection: Selection, content: Content, window: Window) -> AsyncIterator[Loan]:
@@ -107,8 +112,21 @@ class Clipboard:
         selection = self.clipboard
         await received(self._shared, self._windows, window.id)
         await self._own.until(lambda: selection.claim is not before, _LATE_S)
-        claim = selection.claim
-        if claim is before or not self.is_apps(claim.owner, window):
+        if selection.claim is before:
+            self._start(self._await_slow_copy(agent, window, persons, before))
+        else:
+            await self._move_copy(agent, window, persons)
+
+    async def _await_slow_copy(self, agent: object, window: Window, persons: Content, before: object) -> None:
+        selection = self.clipboard
+        await self._own.until(lambda: selection.claim is not before, _SLOW_COPY_S)
+        # In the app that the person is in, so late a copy may well be theirs.
+        if selection.claim is not before and self._windows.focused_pid() != window.pid:
+            await self._move_copy(agent, window, persons)
+
+    async def _move_copy(self, agent: object, window: Window, persons: Content) -> None:
+        selection = self.clipboard
+        if not self.is_apps(selection.claim.owner, window):
             return
         try:
             self._agents[agent] = await selection.read()
