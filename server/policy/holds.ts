@@ -6,7 +6,9 @@ import { readIfThere, runtimeFolder, shortHash } from "../files.ts";
 
 const mark = (name: string): string => join(runtimeFolder(), name);
 
-export const isPaused = (): boolean => existsSync(mark("paused"));
+/** Asked before every request to the helper, so the folder is checked only the first time. */
+let pausedMark: string | undefined;
+export const isPaused = (): boolean => existsSync((pausedMark ??= mark("paused")));
 
 export function setPaused(paused: boolean): void {
   if (paused) writeFileSync(mark("paused"), "");

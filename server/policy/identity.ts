@@ -87,11 +87,18 @@ function located(script: string, program: Program): string | undefined {
   return "directory" in program && program.directory ? paths.join(program.directory, script) : undefined;
 }
 
+const knownNames = new WeakMap<Program, string[]>();
+
 /** Every name that a program goes by, in the form in which lists are matched. */
 export function namesOf(program: Program): string[] {
+  const known = knownNames.get(program);
+  if (known) return known;
   const identity = identityOf(program);
   const paths = [identity, program.executable, program.argv[0]].filter((path) => path !== undefined);
-  return [...paths.slice(0, 1), ...paths.map(fileName), program.name, ...program.aliases].map(plainName);
+  const all = [...paths.slice(0, 1), ...paths.map(fileName), program.name, ...program.aliases].map(plainName);
+  const distinct = [...new Set(all)];
+  knownNames.set(program, distinct);
+  return distinct;
 }
 
 export function plainName(name: string): string {
