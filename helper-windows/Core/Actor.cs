@@ -78,6 +78,8 @@ public sealed class Actor(
             case Step.On on:
                 // Windows has one keyboard focus, so to give it to an element is to take it for the window.
                 if (on is Step.Focus) await hand.Attend(action);
+                // A modal dialog stops only input. Patterns and messages would get past it.
+                if (on is not Step.Reveal && hand.IsBlocked(action)) throw new Failure("element_not_clickable", "a dialog blocks the window");
                 await reader.Perform(action, on, hungMs);
                 break;
             case Step.Manage manage:

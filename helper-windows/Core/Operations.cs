@@ -33,7 +33,7 @@ public sealed class Operations
         (_version, _clock, _service, _system) = (version, clock, service, system);
         _scopes = new(system.Windows, Environment.ProcessId);
         _charge = new(clock, system.Windows, system.Watcher, system.Marks, () => system.Devices.Pointer);
-        _clipboards = new(clock, system.Clipboard);
+        _clipboards = new(clock, system.Clipboard, system.Windows, system.Programs);
         _reader = new(clock, system.Windows, system.Trees);
         _actor = new(clock, _scopes, _charge, system.Windows, new(clock, system.Windows, system.Devices), _clipboards, _reader, system.Marks);
         system.Watcher.ReportTo(_charge);

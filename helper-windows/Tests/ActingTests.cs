@@ -7,6 +7,7 @@ public class ActingTests
 {
     private static readonly Data Typing = Map(("do", "type"), ("text", "abcdef"));
     private static readonly Data Pasting = Map(("do", "paste"), ("text", "a\nb"), ("key", "v"), ("modifiers", new[] { "ctrl" }));
+    private static readonly Data Chord = Map(("do", "key"), ("key", "Insert"), ("modifiers", new[] { "ctrl" }));
     private static readonly Data Dragging = Map(("do", "drag"), ("from", new Spot(0, 0).ToData()), ("to", new Spot(120, 0).ToData()), ("toWindow", 1));
     private static readonly Data Clicking =
         Map(("do", "click"), ("at", new Spot(5, 5).ToData()), ("button", "left"), ("count", 1), ("modifiers", Array.Empty<string>()));
@@ -82,7 +83,7 @@ public class ActingTests
         desk.OnSend = () =>
         {
             offered = desk.Clips;
-            desk.Fetch!();
+            desk.Fetch!(101);
         };
         Assert.Empty(await caller.Act(Pasting));
         Assert.Equal("a\r\nb\0", Encoding.Unicode.GetString(offered[0].Bytes));
@@ -91,13 +92,53 @@ public class ActingTests
         Assert.DoesNotContain(desk.Clips, clip => clip.Format == Clipboards.Concealed);
     });
 
+    [Theory]
+    [InlineData("another process fetches first")]
+    [InlineData("the person stops the agent")]
+    public void ALateAppDoesNotFindThePersonsContent(string meanwhile) => Loop.Run(async clock =>
+    {
+        var desk = new Desk(clock);
+        var (caller, sent) = (await desk.Connect().Joined(), new TaskCompletionSource());
+        List<Clip> theirs = desk.Clips = [new("#13", [1])];
+        desk.OnSend = () =>
+        {
+            if (meanwhile == "the person stops the agent") desk.Person.PressedStopKey();
+            else desk.Fetch!(102);
+            sent.SetResult();
+        };
+        var pasting = caller.Act(Chord, ("clipboard", "paste"));
+        await sent.Task;
+        await clock.Delay(500);
+        Assert.DoesNotContain(theirs[0], desk.Clips);
+        await pasting;
+        Assert.Equal(theirs[0], desk.Clips[0]);
+    });
+
+    [Theory]
+    [InlineData(101, "#1", true, true)]
+    [InlineData(Desk.Engine, "#1", true, true)]
+    [InlineData(102, "#1", false, false)]
+    [InlineData(101, Clipboards.Concealed, true, false)]
+    public void TheAgentKeepsOnlyItsAppsPlainCopy(int copier, string beside, bool restored, bool kept) => Acting(async (desk, caller) =>
+    {
+        Clip theirs = new("#13", [1]), copied = new("#13", [2]);
+        desk.Clips = [theirs];
+        desk.OnSend = () => (desk.Clips, desk.Owner, desk.Sequence) = ([copied, new(beside, [0])], copier, desk.Sequence + 1);
+        await caller.Act(Chord, ("clipboard", "copy"));
+        Assert.Equal(restored ? theirs : copied, desk.Clips[0]);
+        List<Clip> offered = [];
+        desk.OnSend = () => offered = desk.Clips;
+        await caller.Act(Chord, ("clipboard", "paste"));
+        Assert.Equal(kept, offered.Contains(copied));
+    });
+
     [Fact]
     public void ANewerCopyStays() => Acting(async (desk, caller) =>
     {
         List<Clip> newer = [new("#13", [9])];
         desk.OnSend = () =>
         {
-            desk.Fetch!();
+            desk.Fetch!(101);
             (desk.Clips, desk.Owner) = (newer, 102);
         };
         await caller.Act(Pasting);

@@ -77,4 +77,16 @@ public class ArithmeticTests
     [Fact]
     public void ScrollingTurnsPixelsIntoPercent() =>
         Assert.Equal([35, 100, -1], [UiaVocabulary.ScrolledTo(10, 20, 100, 100), UiaVocabulary.ScrolledTo(90, 20, 100, 100), UiaVocabulary.ScrolledTo(-1, 100, 100, 100)]);
+
+    [Theory]
+    [InlineData(300, 200, 200)]
+    [InlineData(300, 200, 300)]
+    [InlineData(200, 300, 200)]
+    [InlineData(200, 300, 300)]
+    [InlineData(200, 200, 200)]
+    public void AStretchedWindowsImageIsFoundAtEitherSize(int shown, int unstretched, int drawn)
+    {
+        static Rect Square(int side) => new(0, 0, side, side);
+        Assert.Equal(Square(drawn), Shot.Drawn(Square(shown), Square(unstretched), area => area.Intersect(Square(drawn)).IsEmpty));
+    }
 }

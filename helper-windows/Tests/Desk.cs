@@ -5,6 +5,9 @@ namespace Halohand;
 /// <summary>A desktop of plain data in place of the native layer. Window n belongs to process 100 + n.</summary>
 internal sealed class Desk : IWindows, IPrograms, IWatcher, IDevices, IClipboard, ITrees, IMarks, ICards
 {
+    /// <summary>A process without a window. Like process 102, it was started by 101.</summary>
+    public const int Engine = 103;
+
     private readonly Service _service;
     private readonly Operations _operations;
 
@@ -21,8 +24,10 @@ internal sealed class Desk : IWindows, IPrograms, IWatcher, IDevices, IClipboard
     public IPerson Person { get; private set; } = null!;
     public Watch? Watch { get; private set; }
     public Node? Tree { get; set; }
+    public Node? Focus { get; set; }
+    public bool Blocked { get; set; }
     public List<Clip> Clips { get; set; } = [];
-    public Action? Fetch { get; private set; }
+    public Action<int?>? Fetch { get; private set; }
     public Spot Pointer { get; set; } = new(900, 900);
     public bool PersonHolds { get; set; }
     public uint Sequence { get; set; }
@@ -41,17 +46,17 @@ internal sealed class Desk : IWindows, IPrograms, IWatcher, IDevices, IClipboard
     public long? Focused() => Front;
     public long? At(Spot spot) => Under;
     public int? PidOf(long? window) => 100 + (int?)window;
-    public bool HasWindow(int pid) => true;
+    public bool HasWindow(int pid) => pid != Engine;
     public bool Outranks(int pid) => Elevated.Contains(pid);
     public Task<bool> Answers(long window, double withinMs) => Task.FromResult(!Hung);
     public void Raise(long window) => Front = window;
-    public IReadOnlyList<int> Ancestors(int pid) => [];
+    public IReadOnlyList<int> Ancestors(int pid) => pid > 101 ? [101] : [];
     public void ReportTo(IPerson person) => Person = person;
     public void Keep(Watch watch) => Watch = watch;
-    public bool IsBlocked(long window) => false;
+    public bool IsBlocked(long window) => Blocked;
     public short Scan(char letter) => (short)char.ToUpperInvariant(letter);
     public Node? Root(long window) => Tree;
-    public Node? Focused(Window window) => null;
+    public Node? Focused(Window window) => Focus;
     public Failure? Explain(Exception error) => null;
     public void Poll() { }
     public void Dragging(bool down) { }
@@ -86,7 +91,7 @@ internal sealed class Desk : IWindows, IPrograms, IWatcher, IDevices, IClipboard
         return (Clips.FindAll(clip => chosen.Contains(clip.Format)), Sequence);
     }
 
-    public Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action? fetched = null)
+    public Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action<int?>? fetched = null)
     {
         if (!still()) return Task.FromResult(false);
         (Clips, Fetch, Owner, Sequence) = ([.. clips, .. marks], fetched, Environment.ProcessId, Sequence + 1);

@@ -8,7 +8,7 @@ namespace Halohand;
 public class ReadingTests
 {
     private const int Button = 50000, CheckBox = 50002, Edit = 50004, ListItem = 50007, List = 50008, MenuItem = 50011, Radio = 50013,
-        Slider = 50015, Grid = 50028, DataItem = 50029, Document = 50030, Window = 50032;
+        Slider = 50015, Grid = 50028, DataItem = 50029, Document = 50030, Window = 50032, Pane = 50033;
 
     private static readonly (UiaProperty, object)[] Writable = [(IsValuePatternAvailable, true), (IsTextPatternAvailable, true)];
 
@@ -108,6 +108,28 @@ public class ReadingTests
             dialog.Set();
         });
     }
+
+    [Fact]
+    public void NothingIsPressedBehindAModalDialog() => Loop.Run(async clock =>
+    {
+        var button = new Element(Button, "Delete", (IsInvokePatternAvailable, true));
+        var caller = await new Desk(clock) { Tree = button, Blocked = true }.Connect().Joined();
+        var handle = (await Read(caller)).List<Data>("elements")[0]["handle"];
+        Assert.Equal("element_not_clickable", (await caller.Act(Map(("do", "action"), ("handle", handle), ("action", "press"))))["code"]);
+        Assert.False(button.Entered.Task.IsCompleted);
+    });
+
+    [Theory]
+    [InlineData(Edit, 7, false, true)]
+    [InlineData(Window, 7, false, false)]
+    [InlineData(Pane, 7, false, false)]
+    [InlineData(Pane, 0, false, true)]
+    [InlineData(Pane, 7, true, true)]
+    public void AContainerDoesNotPassForTheFocusedField(int type, int window, bool secret, bool told) => Loop.Run(async clock =>
+    {
+        var caller = await new Desk(clock) { Focus = new Element(type, "", (NativeWindowHandle, window), (IsPassword, secret)) }.Connect().Joined();
+        Assert.Equal(told, (await caller.Ask("inspect", Scope(("valueLength", 9)))).Has("element"));
+    });
 
     [Fact]
     public void RowsAreClippedToTheTable() => Reading(

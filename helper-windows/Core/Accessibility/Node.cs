@@ -32,6 +32,12 @@ public sealed record Facts(string Role, string Name = "")
     /// <summary>It has more content than shows, which <see cref="Node.Scroll"/> can move.</summary>
     public bool Scrolls { get; init; }
 
+    /// <summary>It has a window handle, so Windows lists it even if the app says nothing.</summary>
+    public bool IsWindow { get; init; }
+
+    /// <summary>An app that cannot name its focused field names the window around it, and the field may be a password's.</summary>
+    public bool OnlyContains => IsWindow && Role is "generic" or "window" or "dialog" && !Is(States.Password | States.Editable);
+
     public bool Is(States states) => (States & states) != 0;
 
     public bool Can(Abilities ability) => Abilities.HasFlag(ability);

@@ -37,7 +37,8 @@ public sealed class Reader(Clock clock, IWindows windows, ITrees trees)
 
     public Task<Data> Inspect(Window window, Data args, double hungMs, CancellationToken ended) => Ask(window, hungMs, (handles, _) =>
     {
-        var known = args.OptionalText("handle") is { } handle ? handles.Fresh(handle) : trees.Focused(window) is { } node ? handles.Note(node) : null;
+        var known = args.OptionalText("handle") is { } handle ? handles.Fresh(handle)
+            : trees.Focused(window) is { Facts.OnlyContains: false } node ? handles.Note(node) : null;
         return new Data { ["element"] = known is null ? null : Describe.Detail(known, window, args.Natural("valueLength")) };
     }, ended);
 

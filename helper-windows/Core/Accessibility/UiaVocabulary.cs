@@ -107,6 +107,7 @@ public static class UiaVocabulary
             Range = ranged ? (Number(UiaProperty.RangeValueMinimum), Number(UiaProperty.RangeValueMaximum)) : null,
             Table = Is(UiaProperty.IsGridPatternAvailable) ? (Whole(UiaProperty.GridRowCount), Whole(UiaProperty.GridColumnCount)) : null,
             Cell = inGrid ? (Whole(UiaProperty.GridItemRow), Whole(UiaProperty.GridItemColumn)) : null,
+            IsWindow = Whole(UiaProperty.NativeWindowHandle) != 0,
             HasText = field && (texted || (valued && role == "textbox")),
             Scrolls = Is(UiaProperty.ScrollVerticallyScrollable) || Is(UiaProperty.ScrollHorizontallyScrollable),
         };

@@ -32,6 +32,14 @@ public sealed record Shot(Rect? Region, ShotFormat Format, int MaxSize, int MaxB
         }
     }
 
+    /// <summary>Which of its two sizes a stretched window has been drawn at, on a black ground that has room for both.</summary>
+    public static Rect Drawn(Rect shown, Rect unstretched, Func<Rect, bool> isBlack)
+    {
+        var (small, large) = shown.Width < unstretched.Width ? (shown, unstretched) : (unstretched, shown);
+        if (small.IsEmpty || small == large) return shown;
+        return isBlack(Rect.Between(small.Right, 0, large.Right, large.Bottom)) && isBlack(Rect.Between(0, small.Bottom, large.Right, large.Bottom)) ? small : large;
+    }
+
     /// <summary>A window that draws past the compositor, or hides from capture, comes out with no colour at all.</summary>
     public static bool IsBlack(ReadOnlySpan<int> pixels)
     {

@@ -20,13 +20,13 @@ public interface IClipboard
 
     /// <summary>
     /// Replaces the content, if <c>still</c> holds once the clipboard is ours, and says whether it did. With <c>fetched</c>, each
-    /// format but the marks is handed over only when asked for.
+    /// format but the marks is handed over only when asked for, and that is told which process asked, if it said so.
     /// </summary>
-    Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action? fetched = null);
+    Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action<int?>? fetched = null);
 }
 
 /// <summary>Lends the one clipboard to an agent, and puts the person's content back.</summary>
-public sealed class Clipboards(Clock clock, IClipboard clipboard)
+public sealed class Clipboards(Clock clock, IClipboard clipboard, IWindows windows, IPrograms programs)
 {
     public const string Concealed = "ExcludeClipboardContentFromMonitorProcessing", Ignored = "Clipboard Viewer Ignore";
     private const double LateMs = 1000, ReadMs = 3000;
@@ -61,17 +61,23 @@ public sealed class Clipboards(Clock clock, IClipboard clipboard)
         finally
         {
             // Also after a stop, since the Copy may be on its way.
-            if (await clock.Until(LateMs, () => clipboard.Sequence != before) && (clipboard.Owner ?? action.Window.Pid) == action.Window.Pid)
-                await TakeCopy(agent, theirs);
+            if (await clock.Until(LateMs, () => clipboard.Sequence != before) && CopiedBy(action.Window.Pid)) await TakeCopy(agent, theirs);
         }
     }
+
+    // A browser engine inside an app copies from a process of its own.
+    private bool CopiedBy(int app) =>
+        clipboard.Owner is not { } owner || owner == app || (!windows.HasWindow(owner) && programs.Ancestors(owner).Contains(app));
 
     private async Task TakeCopy(object agent, List<Clip> theirs)
     {
         var copier = clipboard.Owner;
         try
         {
-            _own[agent] = (await Save(default, formats => formats.Where(IsPortable))).Clips;
+            _own.Remove(agent);
+            _own[agent] = (await Save(default, formats => IsConcealed(formats)
+                ? throw new Failure("password_field", "the app marks what it copied as a secret")
+                : formats.Where(IsPortable))).Clips;
         }
         finally
         {
@@ -83,23 +89,24 @@ public sealed class Clipboards(Clock clock, IClipboard clipboard)
     private async Task<bool> Offer(List<Clip> clips, IAction action, double waitMs, Func<Task> work)
     {
         var (theirs, before) = await Save(action.Ended);
-        var fetched = new TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously);
-        if (!await clipboard.Write(clips, Hidden, () => clipboard.Sequence == before, () => fetched.TrySetResult()))
+        var fetched = new TaskCompletionSource<int?>(TaskCreationOptions.RunContinuationsAsynchronously);
+        if (!await clipboard.Write(clips, Hidden, () => clipboard.Sequence == before, reader => fetched.TrySetResult(reader)))
             throw new Failure("user_active", "the clipboard changed as it was about to be borrowed");
+        var (early, patienceMs) = (fetched.Task.IsCompleted, LateMs);
         try
         {
-            // A clipboard manager that ignores the marks takes the text at once, and then the app's own fetch does not show.
-            var early = fetched.Task.IsCompleted;
             await work();
-            // An app that is late must not find the person's content there, so a stop does not cut this short.
-            await (early ? clock.Delay(LateMs) : clock.Within(waitMs, fetched.Task));
-            return fetched.Task.IsCompleted;
+            patienceMs = waitMs;
         }
         finally
         {
+            // An app that is late must not find the person's content there, so a stop does not cut this short.
+            // Only the first fetch shows, and that can be a clipboard manager's that ignores the marks, or a remote desktop's.
+            if (await clock.Within(patienceMs, fetched.Task) && (early || await fetched.Task != action.Window.Pid)) await clock.Delay(LateMs);
             // The write waits for the app to close the clipboard. A newer copy is the person's, and stays.
             await clipboard.Write(theirs, OutOfHistory, () => clipboard.Owner == Environment.ProcessId);
         }
+        return fetched.Task.IsCompleted;
     }
 
     private async Task<(List<Clip> Clips, uint Sequence)> Save(CancellationToken ended, Func<List<string>, IEnumerable<string>>? choose = null)
@@ -113,10 +120,12 @@ public sealed class Clipboards(Clock clock, IClipboard clipboard)
     private static IEnumerable<string> Restorable(List<string> formats)
     {
         // A password manager clears its secret only while it still owns the clipboard.
-        if (formats.Contains(Concealed) || formats.Contains(Ignored)) throw Unsaved("it holds concealed content");
+        if (IsConcealed(formats)) throw Unsaved("it holds concealed content");
         if (formats.Contains("FileContents") && !formats.Contains("#15")) throw Unsaved("it holds files that exist only inside an app");
         return formats.Where(IsPortable);
     }
+
+    private static bool IsConcealed(List<string> formats) => formats.Contains(Concealed) || formats.Contains(Ignored);
 
     /// <summary>Leaves out drawing handles, which Windows makes anew from the other formats, and what points at the old owner.</summary>
     private static bool IsPortable(string format) =>

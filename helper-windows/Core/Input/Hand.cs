@@ -13,11 +13,13 @@ public sealed class Hand(Clock clock, IWindows windows, IDevices devices)
 
     public bool Reaches(IAction action) => action.Foreground || windows.Focused() == action.Window.Id;
 
+    public bool IsBlocked(IAction action) => devices.IsBlocked(action.Window.Id);
+
     /// <summary>An action raises its window once at most: a later loss of the focus is the person's or the app's doing.</summary>
     public async Task Attend(IAction action)
     {
         var id = action.Window.Id;
-        if (devices.IsBlocked(id)) throw new Failure("window_not_focused", "a dialog blocks the window");
+        if (IsBlocked(action)) throw new Failure("window_not_focused", "a dialog blocks the window");
         if (!_attended && action.Foreground && windows.Focused() != id)
         {
             await AwaitFreeHands(action);

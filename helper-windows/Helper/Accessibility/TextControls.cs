@@ -33,7 +33,8 @@ internal class EditControl(Node inner, Hwnd window) : StandardControl(inner, win
     {
         var style = Window.Style;
         var (writable, multiline) = ((style & ES_READONLY) == 0, (style & ES_MULTILINE) != 0);
-        var secret = !multiline && ((style & ES_PASSWORD) != 0 || Window.Send(EM_GETPASSWORDCHAR) != 0);
+        // A rich edit control hides several lines too.
+        var secret = (style & ES_PASSWORD) != 0 || Window.Send(EM_GETPASSWORDCHAR) != 0;
         return facts with
         {
             Role = "textbox",

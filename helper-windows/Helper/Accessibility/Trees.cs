@@ -16,7 +16,9 @@ internal sealed class Trees(Lazy<Uia?> automation) : ITrees
         return Hwnd.Foreground == root ? node : null;
     }
 
-    public Failure? Explain(Exception error) => unchecked((uint)error.HResult) switch
+    public Failure? Explain(Exception error) => Meaning(error);
+
+    public static Failure? Meaning(Exception error) => unchecked((uint)error.HResult) switch
     {
         _ when IsGone(error.HResult) => Failure.Gone(),
         0x80131505 => Failure.Hung(), // UIA_E_TIMEOUT

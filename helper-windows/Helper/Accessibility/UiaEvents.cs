@@ -1,4 +1,3 @@
-using System.Runtime.InteropServices;
 using System.Threading.Channels;
 
 namespace Halohand;
@@ -47,7 +46,7 @@ internal sealed class UiaEvents
                 client.AddPropertyChangedEventHandler(element, TreeScope.Subtree, null, handler, Properties);
             }
         }
-        catch (Exception error) when (error is COMException or TimeoutException or UnauthorizedAccessException or ArgumentException)
+        catch (Exception error) when (Trees.Meaning(error) is not null)
         {
             Log.Note("an app's UI Automation events cannot be followed", error);
         }

@@ -33,8 +33,8 @@ internal sealed class UiaNode(Uia uia, Hwnd window, IUIAutomationElement element
         var index = 0;
         foreach (var child in Each(CachedChildren()))
         {
-            // A window lists the dialogs that it owns, which may be other apps', and have gates of their own.
-            if (WindowOf(child) is { Exists: true } own && own.Root == own && own != window && own.Kind != WindowKind.Popup) continue;
+            // A window lists the dialogs that it owns, which have gates of their own, and other apps' popups.
+            if (WindowOf(child) is { Exists: true } own && own.Root == own && own != window && (own.Kind != WindowKind.Popup || !own.IsKinOf(window))) continue;
             if (child.GetCachedPropertyValue(UiaProperty.ControlType) is TitleBar) continue;
             var place = $"{Key}/{index++}/{child.GetCachedPropertyValue(UiaProperty.Name)}";
             yield return Of(uia, window, child, cached == TreeScope.Subtree ? cached : TreeScope.Element, place);

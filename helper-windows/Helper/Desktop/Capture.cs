@@ -17,7 +17,7 @@ internal sealed class Capture(Clock clock, Marks marks)
             var (part, wanted) = (Hwnd.Of(id), bounds.Intersect(area));
             var outer = part.Outer;
             if (wanted.IsEmpty || outer.IsEmpty) continue;
-            var printing = Blocking.Run(() => Draw(outer, bounds, dc => PrintWindow(part.Handle, dc, PW_RENDERFULLCONTENT)));
+            var printing = Blocking.Run(() => Draw(part, outer, bounds, (dc, _) => PrintWindow(part.Handle, dc, PW_RENDERFULLCONTENT)));
             if (!await clock.Within(hungMs, printing)) throw Failure.Hung();
             using var image = await printing ?? await AsItShows(part, wanted, bounds, window);
             if (image is null && part == main)
@@ -38,7 +38,7 @@ internal sealed class Capture(Clock clock, Marks marks)
         var source = GetWindowDC(part.Handle);
         try
         {
-            return IsClear() ? Draw(outer, bounds, dc => BitBlt(dc, 0, 0, outer.Width, outer.Height, source, 0, 0, SRCCOPY) && IsClear()) : null;
+            return IsClear() ? Draw(part, outer, bounds, (dc, room) => BitBlt(dc, 0, 0, room.Width, room.Height, source, 0, 0, SRCCOPY) && IsClear()) : null;
         }
         finally
         {
@@ -47,14 +47,23 @@ internal sealed class Capture(Clock clock, Marks marks)
     });
 
     /// <summary>Null if it fails, or leaves the content black.</summary>
-    private static Bitmap? Draw(Rect outer, Rect content, Func<nint, bool> paint)
+    private static Bitmap? Draw(Hwnd part, Rect outer, Rect content, Func<nint, Rect, bool> paint)
     {
-        var image = new Bitmap(outer.Width, outer.Height, PixelFormat.Format32bppRgb);
+        var (shown, unstretched) = (outer.From(outer.Origin), part.Unstretched);
+        var room = shown.Union(unstretched);
+        var image = new Bitmap(room.Width, room.Height, PixelFormat.Format32bppRgb);
         bool painted;
         using (var graphics = Graphics.FromImage(image))
         {
-            painted = paint(graphics.GetHdc());
+            painted = paint(graphics.GetHdc(), room);
             graphics.ReleaseHdc();
+        }
+        // A point in the image must be that point on the screen.
+        if (Shot.Drawn(shown, unstretched, area => IsBlack(image, area)) is var drawn && drawn != shown)
+        {
+            using var whole = image;
+            using var cut = whole.Clone(ToRectangle(drawn), whole.PixelFormat);
+            image = new(cut, shown.Width, shown.Height);
         }
         if (painted && !IsBlack(image, content.Intersect(outer).From(outer.Origin))) return image;
         image.Dispose();

@@ -33,6 +33,18 @@ internal readonly unsafe record struct Hwnd(nint Handle)
     /// <summary>With the invisible borders by which it is resized.</summary>
     public Rect Outer => GetWindowRect(Handle, out var rect) ? rect.ToRect() : default;
 
+    /// <summary>The size that its app believes it has, which Windows stretches if the app does not follow the monitor's scale.</summary>
+    public Rect Unstretched
+    {
+        get
+        {
+            var ours = SetThreadDpiAwarenessContext(GetWindowDpiAwarenessContext(Handle));
+            var outer = Outer;
+            if (ours != 0) SetThreadDpiAwarenessContext(ours);
+            return outer.From(outer.Origin);
+        }
+    }
+
     public Rect Frame => Dwm<RECT>(DWMWA_EXTENDED_FRAME_BOUNDS)?.ToRect() ?? Outer;
 
     /// <summary>The client area, and the classic menu bar that Windows counts as part of the frame.</summary>
@@ -80,6 +92,9 @@ internal readonly unsafe record struct Hwnd(nint Handle)
             return tenant.Exists ? Tenants[this] = tenant.Pid : Tenants.TryGetValue(this, out var known) ? known : null;
         }
     }
+
+    /// <summary>Whether it is of that window's app. Any program can name another's window as its owner.</summary>
+    public bool IsKinOf(Hwnd home) => home.Pid == Pid || (home.App is { } app && (app == Pid || Processes.Ancestors(Pid).Contains(app)));
 
     /// <summary>The visible ones, from front to back.</summary>
     public static List<Hwnd> TopLevel() => Collect(each => EnumWindows(each, 0));

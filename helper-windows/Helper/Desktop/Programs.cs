@@ -61,7 +61,7 @@ internal sealed class Programs : IPrograms
             var item = Item(file) ?? throw new Failure("invalid_argument", "there is no such file");
             return apps.ActivateForFile(id, SHCreateShellItemArrayFromShellItem(item, typeof(IShellItemArray).GUID), "open");
         }
-        catch (COMException error)
+        catch (Exception error) when (error is COMException or ArgumentException or IOException or UnauthorizedAccessException)
         {
             throw new Failure("activation_failed", $"Windows did not start the app (0x{error.HResult:x8})");
         }

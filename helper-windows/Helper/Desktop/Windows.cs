@@ -62,9 +62,7 @@ internal sealed class Windows(Clock clock, Events events, Capture capture) : IWi
         for (var hops = 0; hops < 16 && home.Exists && (home.Kind == WindowKind.Popup || !home.Visible); hops++) home = home.Owner.Root;
         if (home == window) return window;
         if (!home.Exists) home = new Hwnd(window.Gui is { MenuOwner: not 0 } gui ? gui.MenuOwner : window.Gui.Active).Root;
-        // Any program can name another's window as its owner.
-        var kin = home.Exists && (home.Pid == window.Pid || (home.App is { } app && (app == window.Pid || Processes.Ancestors(window.Pid).Contains(app))));
-        return kin && home.Kind != WindowKind.Popup ? home : window;
+        return home.Exists && window.IsKinOf(home) && home.Kind != WindowKind.Popup ? home : window;
     }
 
     private static Data Describe(Hwnd window, long? focused)

@@ -9,13 +9,13 @@ internal sealed unsafe class SystemClipboard : IClipboard
     private const uint FirstRegistered = 0xC000;
 
     private readonly Lazy<MessageThread> _thread;
-    private (List<Clip> Clips, Action? Fetched) _offer = ([], null);
+    private (List<Clip> Clips, Action<int?>? Fetched) _offer = ([], null);
 
     public SystemClipboard() => _thread = new(() => new("clipboard", ThreadPriority.Normal, Render));
 
     public uint Sequence => GetClipboardSequenceNumber();
 
-    public int? Owner => new Hwnd(GetClipboardOwner()) is { Exists: true } owner ? owner.Pid : null;
+    public int? Owner => PidOf(GetClipboardOwner());
 
     public Task<(List<Clip>, uint)> Read(Func<List<string>, IEnumerable<string>> choose) => Opened(() =>
     {
@@ -26,7 +26,7 @@ internal sealed unsafe class SystemClipboard : IClipboard
         return (clips, Sequence);
     });
 
-    public Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action? fetched = null) => Opened(() =>
+    public Task<bool> Write(List<Clip> clips, List<Clip> marks, Func<bool> still, Action<int?>? fetched = null) => Opened(() =>
     {
         if (!still()) return false;
         EmptyClipboard();
@@ -42,7 +42,7 @@ internal sealed unsafe class SystemClipboard : IClipboard
         if (message.Msg != WM_RENDERFORMAT) return false;
         if (_offer.Clips.Find(clip => IdOf(clip.Format) == message.WParam) is not { } wanted) return true;
         SetClipboardData(IdOf(wanted.Format), HandleOf(wanted));
-        _offer.Fetched?.Invoke();
+        _offer.Fetched?.Invoke(PidOf(GetOpenClipboardWindow()));
         return true;
     }
 
@@ -63,6 +63,8 @@ internal sealed unsafe class SystemClipboard : IClipboard
             CloseClipboard();
         }
     });
+
+    private static int? PidOf(nint handle) => new Hwnd(handle) is { Exists: true } window ? window.Pid : null;
 
     private static string NameOf(uint format)
     {

@@ -57,6 +57,7 @@ internal static partial class Win32
     [DllImport("user32")] public static extern nint GetClipboardData(uint format);
     [DllImport("user32")] public static extern nint SetClipboardData(uint format, nint data);
     [DllImport("user32")] public static extern nint GetClipboardOwner();
+    [DllImport("user32")] public static extern nint GetOpenClipboardWindow();
     [DllImport("user32")] public static extern uint GetClipboardSequenceNumber();
     [DllImport("user32")] public static extern unsafe int GetClipboardFormatNameW(uint format, char* name, int capacity);
     [DllImport("user32", CharSet = CharSet.Unicode)] public static extern uint RegisterClipboardFormatW(string name);

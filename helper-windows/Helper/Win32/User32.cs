@@ -62,6 +62,8 @@ internal static unsafe partial class Win32
     [DllImport("user32")] public static extern nint GetMenu(nint window);
     [DllImport("user32")] public static extern bool GetMenuBarInfo(nint window, int objectId, int item, ref MENUBARINFO info);
     [DllImport("user32")] public static extern uint GetDpiForWindow(nint window);
+    [DllImport("user32")] public static extern nint GetWindowDpiAwarenessContext(nint window);
+    [DllImport("user32")] public static extern nint SetThreadDpiAwarenessContext(nint context);
     [DllImport("user32")] public static extern bool ShowWindow(nint window, int command);
     [DllImport("user32")] public static extern bool ShowWindowAsync(nint window, int command);
     [DllImport("user32")] public static extern bool SetWindowPos(nint window, nint after, int x, int y, int width, int height, uint flags);
