@@ -1,10 +1,12 @@
 // How fast input goes, and how fast it stops.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text as readAll } from "node:stream/consumers";
 import { Agent } from "../scripts/desktop/agent.ts";
-import type { App } from "../scripts/desktop/apps.ts";
+import { launch, type App } from "../scripts/desktop/apps.ts";
 import { python } from "../scripts/desktop/desktop.ts";
+import { until } from "../scripts/desktop/until.ts";
 import { startFixture } from "../test/rig/fixture.ts";
 import { Person } from "../test/rig/person.ts";
 import { comes, type Arena } from "./arena.ts";
@@ -41,13 +43,33 @@ async function enterTexts(arena: Arena) {
       samples.push({ ms: Math.max(reply.ms, arrived), characters: reply.text.length, right, appMs: reply.appMs });
       await form.close();
     }
-    rows.push({ ...row(what, samples, limit, false), "The app's CPU, ms": appTime(samples) });
+    const inEditor = [];
+    for (let round = 0; round < arena.options.starts; round++) inEditor.push(await enterInEditor(arena, tool, args));
+    for (const [place, taken] of [
+      ["Mousepad", inEditor],
+      ["the GTK 3 fixture", samples],
+    ] as const) {
+      rows.push({ ...row(`${what}, into ${place}`, taken, limit, false), "The app's CPU, ms": appTime(taken) });
+    }
   }
   table(
     "Input",
-    "Into the GTK 3 fixture's text view, until the call has answered and the app holds exactly that text. cua-driver is not running.",
+    "Until the call has answered and the app holds exactly that text. The fixture logs every key and change. cua-driver is not running.",
     rows,
   );
+}
+
+/** It is right if the answer came with the text read back, and the saved file then holds it. */
+async function enterInEditor(arena: Arena, tool: string, args: { text: string }): Promise<Sample> {
+  const path = arena.desktop.write("entered.txt", "");
+  const editor = await arena.admit(launch(arena.desktop, "mousepad", [path]));
+  await arena.agent.ok("get_app_state", { app: editor.app });
+  const reply = await withAppTime(editor.pid, () => arena.call(tool, { app: editor.app, ...args }));
+  await arena.agent.ok("press_key", { app: editor.app, key: "Ctrl+S" });
+  const saved = await comes(until("the save", () => readFileSync(path, "utf8") === args.text, 5000));
+  await editor.close();
+  const right = saved && reply.text.startsWith("verified");
+  return { ms: reply.ms, characters: reply.text.length, right, appMs: reply.appMs };
 }
 
 export async function stop(arena: Arena) {

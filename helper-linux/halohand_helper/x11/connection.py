@@ -36,6 +36,7 @@ class Connection:
         self._time: int = X.CurrentTime
         self._pump_due = False
         self._pumping = False
+        self._hurried = False
         self._closed = False
         # Set once the X server has gone.
         self.lost = asyncio.Event()
@@ -71,7 +72,8 @@ class Connection:
 
     def catch_up(self) -> None:
         """Returns once the server has run our requests and the handlers have seen all that happened before now."""
-        self.display.sync()
+        if not self._hurried:
+            self.display.sync()
         self.pump()
 
     async def until(self, condition: Callable[[], object], seconds: float) -> bool:
@@ -90,6 +92,15 @@ class Connection:
         finally:
             timer.cancel()
             stop()
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Meanwhile `catch_up` takes the events that have come, and spares the round trip that asks for more."""
+        self._hurried = True
+        try:
+            yield
+        finally:
+            self._hurried = False
 
     @contextmanager
     def alone(self) -> Iterator[None]:

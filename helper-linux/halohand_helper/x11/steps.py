@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 
 from Xlib import XK, X
 
@@ -158,7 +158,9 @@ class Steps:
                 for keysym in keysyms[done : done + _BURST]:
                     if not (stroke := keymap.stroke(keysym)):
                         break
-                    self._sending()
+                    # A key that is tied to the window cannot go astray, so one round trip serves a whole burst.
+                    with self._connection.hurried() if done > first and not self._needs_focus else nullcontext():
+                        self._sending()
                     stroke = stroke._replace(modifiers=stroke.modifiers | modifiers)
                     if self._sent_keys:
                         keyboard.send(stroke, self._window, time)
