@@ -44,7 +44,7 @@ async function enterTexts(arena: Arena) {
       await form.close();
     }
     const inEditor = [];
-    for (let round = 0; round < arena.options.starts; round++) inEditor.push(await enterInEditor(arena, tool, args));
+    for (let round = 0; round < arena.options.rounds; round++) inEditor.push(await enterInEditor(arena, tool, args));
     for (const [place, taken] of [
       ["Mousepad", inEditor],
       ["the GTK 3 fixture", samples],
