@@ -15,7 +15,7 @@ import { subjects } from "./windows.ts";
 // Memory is measured first, on a helper that has read nothing else.
 const sections = { start, memory, cpu, reads, scaling, tools, typing, steps, tasks, stop };
 
-const usage = `Usage: npm run bench -- [SECTION...] [WINDOW...] [--rounds 5] [--starts 2] [--calls 10000]
+const usage = `Usage: npm run bench -- [SECTION...] [WINDOW...] [--rounds 7] [--starts 2] [--calls 10000]
 
 Sections: ${Object.keys(sections).join(" ")}
 Windows, for reads and scaling: ${Object.keys(subjects).join(" ")}

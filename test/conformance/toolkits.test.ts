@@ -53,7 +53,7 @@ describe.each(Object.entries(platform.toolkits))("%s", (toolkit, has) => {
     if (task.result?.state === "fail") await scene.form.close().then(open);
     await theirs.sync();
     expect(theirs.log.filter(({ event }) => ["key", "button", "change"].includes(event))).toEqual([]);
-    expect(await stage.person.pointer()).toEqual({ x: 1900, y: 900 });
+    await expect.poll(() => stage.person.pointer(), { timeout: 10_000 }).toEqual({ x: 1900, y: 900 });
   });
 
   reading(scene, has);

@@ -7,6 +7,8 @@ public sealed class Hand(Clock clock, IWindows windows, IDevices devices)
     private const int EventsPerPing = 16;
 
     private Spot? _home;
+    private Spot _aimed;
+    private (Spot Home, double Since)? _returning;
     private (Spot At, MouseButton Button, double When)? _lastClick;
     private bool _attended, _raised;
     private int _sent;
@@ -66,7 +68,16 @@ public sealed class Hand(Clock clock, IWindows windows, IDevices devices)
     {
         var home = _home;
         (_home, _attended, _raised) = (null, false, false);
-        if (home is { } spot) devices.Send([new Stroke.Move(spot)]);
+        if (home is not { } spot) return;
+        devices.Send([new Stroke.Move(spot)]);
+        _returning = (spot, clock.Now);
+    }
+
+    /// <summary>Input is queued, so for a moment the pointer can still read as where the last action had it.</summary>
+    private Spot PersonsPointer()
+    {
+        var now = devices.Pointer;
+        return _returning is var (home, since) && now == _aimed && clock.Now - since < RaiseMs ? home : now;
     }
 
     private async Task Click(IAction action, Step.Click click, double hungMs)
@@ -129,7 +140,11 @@ public sealed class Hand(Clock clock, IWindows windows, IDevices devices)
         var strokes = make();
         DemandFocus(action.Window.Id);
         action.Sending();
-        if (strokes.Exists(stroke => stroke is Stroke.Move)) _home ??= devices.Pointer;
+        if (strokes.FindLast(stroke => stroke is Stroke.Move) is Stroke.Move(var to))
+        {
+            _home ??= PersonsPointer();
+            _aimed = to;
+        }
         going?.Invoke();
         devices.Send(strokes);
         await clock.Delay(1);
