@@ -60,7 +60,11 @@ async function enterTexts(arena: Arena) {
 }
 
 /** It is right if the answer came with the text read back, and the saved file then holds it. */
-async function enterInEditor(arena: Arena, tool: string, args: { text: string }): Promise<Sample> {
+async function enterInEditor(
+  arena: Arena,
+  tool: string,
+  args: { text: string; keystrokes?: boolean },
+): Promise<Sample> {
   const path = arena.desktop.write("entered.txt", "");
   const editor = await arena.admit(launch(arena.desktop, "mousepad", [path]));
   await arena.agent.ok("get_app_state", { app: editor.app });
