@@ -21,6 +21,14 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     expect(isError, text).toBe(true);
     return text;
   };
+  /** Sets a field from inside the app. A browser tells accessibility of that up to 150 ms later. */
+  const given = async (name, value) => {
+    await form.set(name, value);
+    await until(`${name} to show it`, async () => {
+      const [, page] = (await act("read_text", { name, role: "textbox" })).split("\n");
+      return JSON.parse(page) === value;
+    });
+  };
   const closeDialog = () => act("click", { name: "Cancel" });
 
   beforeAll(async () => {
@@ -55,13 +63,13 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   });
 
   test("a label cannot forge a line, and a cut value is valid Unicode", async () => {
-    await form.set("Notes", "👍🏽".repeat(2000));
+    await given("Notes", "👍🏽".repeat(2000));
     const state = await act("get_app_state");
     expect(state).toContain(String.raw`\n[1] button \"OK\""`);
     for (const line of state.split("\n")) expect(line).toMatch(/^( {2})*\[\d+\] [a-z]+( |$)/);
     const value = JSON.parse(/"Notes" = ("[^"]*")/.exec(state)[1]);
     expect(value).toMatch(/^(👍|\u{1f3fd}){100,700}…?$/u);
-    await form.set("Notes", "");
+    await given("Notes", "");
   });
 
   test.each([
@@ -89,12 +97,13 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
 
   test("setting a check box to what it is leaves it so", async () => {
     await form.set("Subscribe", true);
+    await act("wait_for", { name: "Subscribe", value: "true" });
     expect(await act("set_value", { name: "Subscribe", value: "true" })).toMatch(/^verified/);
     expect(await form.value("Subscribe")).toBe(true);
   });
 
   test.each(["Name", "Notes"])("text goes in at the caret in the middle of %s", async (name) => {
-    await form.set(name, "é😀 left|right");
+    await given(name, "é😀 left|right");
     expect(await act("select_text", { name, text: "|", caret: "after" })).toMatch(/^verified/);
     expect(await act("type_text", { name, text: "añb 日本語 👍🏽" })).toMatch(/^verified/);
     await act("type_text", { text: "!" });
@@ -102,7 +111,7 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   });
 
   test("typing replaces the selection", async () => {
-    await form.set("Notes", "one two three two");
+    await given("Notes", "one two three two");
     expect(await fail("select_text", { name: "Notes", text: "two" })).toMatch(/^element_ambiguous:/);
     await act("select_text", { name: "Notes", text: "two", occurrence: 2 });
     await act("type_text", { text: "four" });
@@ -117,7 +126,7 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   });
 
   test("keystrokes, keys and a paste arrive", async () => {
-    await form.set("Name", "");
+    await given("Name", "");
     expect(await act("type_text", { name: "Name", text: "Abc", keystrokes: true })).toMatch(/^verified via input/);
     await form.saw({ event: "key", key: "b", down: true });
     await act("press_key", { key: "backspace" });
@@ -135,7 +144,7 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   });
 
   test("a click on a text view focuses it and edits nothing", async () => {
-    await form.set("Notes", "as it was");
+    await given("Notes", "as it was");
     await act("click", { name: "Name" });
     expect(await act("click", { name: "Notes" })).toMatch(/^verified/);
     await form.saw({ event: "focus", name: "Notes" });
@@ -170,6 +179,7 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   test("a change that the app does not announce still shows", async () => {
     await act("get_app_state");
     await form.set("Quiet", "Quiet: 7");
+    if (toolkit === "web") await act("wait_for", { value: "Quiet: 7" });
     expect(await act("get_app_state")).toContain('"Quiet: 7"');
     const waiting = act("wait_for", { name: "Quiet", value: "8" });
     await form.set("Quiet", "Quiet: 8");
