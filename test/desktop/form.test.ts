@@ -32,8 +32,10 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   const closeDialog = () => act("click", { name: "Cancel" });
 
   beforeAll(async () => {
-    form = await startFixture(desktop, toolkit);
     agent = await Agent.connect(desktop);
+    // This starts the helper, whose switch a browser looks at only as it starts.
+    await agent.ok("list_apps");
+    form = await startFixture(desktop, toolkit);
   });
   beforeEach(() => form.forget());
   afterAll(async () => {

@@ -8,6 +8,8 @@ import { Agent, id, launch, testDesktop, until } from "../rig/index.ts";
 const desktop = await testDesktop();
 const agent = await Agent.connect(desktop);
 afterAll(() => agent.close());
+// This starts the helper, whose switch a browser looks at only as it starts.
+await agent.ok("list_apps");
 
 async function open(name, args, options) {
   const app = await launch(desktop, name, args, options);

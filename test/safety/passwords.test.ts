@@ -7,8 +7,9 @@ const desktop = await testDesktop();
 const secret = "tr0ub4dor&3";
 
 test.each(toolkits)("a password in %s appears nowhere, and cannot be written", async (toolkit) => {
-  const form = await startFixture(desktop, toolkit);
   const agent = await Agent.connect(desktop);
+  await agent.ok("list_apps");
+  const form = await startFixture(desktop, toolkit);
   onTestFinished(async () => {
     await agent.close();
     await form.close();
