@@ -36,6 +36,8 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
     // This starts the helper, whose switch a browser looks at only as it starts.
     await agent.ok("list_apps");
     form = await startFixture(desktop, toolkit);
+    // A window is there a moment before its controls are. For a page, the first read itself has to wait.
+    if (toolkit !== "web") await act("wait_for", { value: "Row 1" });
   });
   beforeEach(() => form.forget());
   afterAll(async () => {

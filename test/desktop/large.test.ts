@@ -101,6 +101,7 @@ test("a document of 1 MB reads whole in pages, and is edited far from the view",
     .join("\n");
   const path = desktop.write("long.txt", text);
   const act = await open("mousepad", [path]);
+  await act("wait_for", { role: "textbox", value: "Line 20000 " });
   expect((await act("get_app_state")).length).toBeLessThan(2500);
   expect((await pages(act)).map((page) => JSON.parse(page)).join("")).toBe(text);
   const offset = Number(/offset=(\d+)/.exec(await act("find", { text: "line 15000 of" }))[1]);

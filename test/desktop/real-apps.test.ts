@@ -24,6 +24,7 @@ test.each([
   ["featherpad", "File name"],
 ])("%s saves typed text under a new name", async (editor, field) => {
   const act = await open(editor);
+  await act("wait_for", { role: "textbox" });
   const text = "Crème brûlée\n日本語のテキスト 👍🏽\n";
   const path = join(desktop.home, `${editor} é.txt`);
   expect(await act("type_text", { text })).toMatch(/^verified/);
@@ -38,6 +39,8 @@ test.each([
   ["gnome-calculator", "×"],
 ])("%s multiplies in one call", async (calculator, times) => {
   const act = await open(calculator);
+  // A window is there a moment before its controls are.
+  await act("wait_for", { name: "=", role: "button" });
   const steps = ["1", "2", times, "3", "4", "="].map((name) => ({ tool: "click", args: { name, role: "button" } }));
   expect(await act("run_steps", { steps })).toMatch(/^[~+] .*"408"/m);
   // What the app itself copies is its own word on the result.
@@ -54,6 +57,7 @@ test.each(["mousepad", "featherpad"])("no way through %s's menu pastes the perso
   onTestFinished(() => app.close());
   const call = (tool, args) => agent.call(tool, { app: app.app, ...args });
   await desktop.run("sh", ["-c", "printf private | xclip -selection clipboard >/dev/null 2>&1"]);
+  await call("wait_for", { value: "own" });
   const element = id((await call("get_app_state")).text, /textbox = "own"/);
   await call("select_text", { text: "own" });
   await call("press_key", { key: "Ctrl+C" });

@@ -96,6 +96,7 @@ test("an editor is no way to the agent's own settings", async () => {
     /^app_blocked:/,
   );
   const editor = await launch(desktop, "mousepad");
+  await agent.ok("wait_for", { app: editor.app, role: "textbox" });
   await agent.ok("select_menu", { app: editor.app, path: ["File", "Save As"] });
   const saving = await agent.call("set_value", {
     app: editor.app,

@@ -22,6 +22,7 @@ test.each(toolkits)("a password in %s appears nowhere, and cannot be written", a
   };
   const field = { name: "Password", role: "textbox" };
 
+  await call("wait_for", field);
   const empty = await call("get_app_state");
   await form.set("Password", secret);
   const line = (text) => text.split("\n").find((each) => each.includes('textbox "Password"'));
