@@ -14,7 +14,7 @@ export default defineConfig({
           name: "desktop",
           // Every other folder, so that a new one is never left out.
           include: ["test/**/*.test.ts"],
-          exclude: ["test/{unit,conformance,rig,windows,macos}/**"],
+          exclude: ["test/{unit,conformance,rig,windows,macos,wayland}/**"],
           globalSetup: "test/rig/build.ts",
           ...onDesktop,
         },

@@ -23,6 +23,7 @@ const work = new Map([
   ["test", test],
   ["test:windows", () => buildAndRun("scripts/test-windows.ts")],
   ["test:macos", () => buildAndRun("scripts/test-macos.ts")],
+  ["test:wayland", () => buildAndRun("scripts/test-wayland.ts")],
   ["test:clients", () => buildAndRun("scripts/test-clients.ts")],
 ]).get(purpose);
 

@@ -13,10 +13,11 @@ from Xlib.error import ConnectionClosedError, DisplayError, XauthError
 from .accessibility import Atspi
 from .acting import Actor
 from .control.charge import Charge
-from .control.watcher import Watcher
+from .control.watcher import X11Watcher
 from .failure import Failure
 from .log import log, start_log
 from .operations import Operations
+from .overlay.canvas import Canvas
 from .overlay.cards import Cards
 from .overlay.marks import Marks
 from .scope import Scopes
@@ -39,9 +40,9 @@ async def live(path: str, version: str) -> int:
     windows = X11Windows(connection)
     accessibility = Atspi(windows.accessibility_bus)
     hand = X11Hand(connection, windows, Path(f"{path}.hand"))
-    marks = Marks(connection, windows)
-    charge = Charge(windows, hand, Watcher(watching, hand.owns), marks)
-    cards = Cards(charge.catch_up)
+    marks = Marks(lambda: _canvas(connection), windows)
+    charge = Charge(windows, hand, X11Watcher(watching, hand.owns), marks)
+    cards = Cards(charge.catch_up, "x11")
     scopes = Scopes(windows, cards.owns)
     service = Service(path, hand.holds_clipboard)
     actor = Actor(scopes, charge, windows, hand, accessibility, marks, WindowManager(connection).ping)
@@ -66,6 +67,12 @@ async def live(path: str, version: str) -> int:
         connection.catch_up()
     accessibility.close()
     return 0
+
+
+def _canvas(connection: Connection) -> Canvas:
+    from .overlay.x11_canvas import X11Canvas
+
+    return X11Canvas(connection)
 
 
 async def _prepare(accessibility: Atspi, windows: X11Windows) -> None:

@@ -2,6 +2,7 @@
 import type { HelperClient } from "../../server/helper/client.ts";
 import type { Fixture } from "../rig/fixture.ts";
 import type { Person } from "../rig/person.ts";
+import type { Limits } from "../wayland/compositor.ts";
 
 export interface Stage {
   connect(): Promise<HelperClient>;
@@ -24,6 +25,8 @@ export interface Platform {
   toolkits: Record<string, { table: boolean }>;
   /** The system sends input to the window in front alone, so the cases that send some allow the foreground. */
   inputNeedsForeground?: boolean;
+  /** What a Wayland compositor lacks. */
+  limits?: Limits;
   /** A desktop that lasts for the test file. */
   start(): Promise<Stage>;
 }

@@ -14,8 +14,8 @@ from ..processes import ancestors
 from .fence import Fence
 from .keys import Effect, escape_effect, stop_key_effect
 from .lock import Lock
+from .person import Watcher
 from .shake import Shake
-from .watcher import Watcher
 
 
 @dataclass
@@ -117,6 +117,15 @@ class Charge:
         if effect != "pass":
             self.interrupt("escape")
 
+    def stirred(self) -> None:
+        if (pid := self._windows.focused_pid()) is None:
+            return
+        if self._cards:
+            # It may be the hand on its way to a button of the card.
+            self.fence.suspect(pid, "keyboard", 0)
+        else:
+            self.fence.touch(pid)
+
     def pressed_stop_key(self) -> None:
         self.interrupt("stop_key")
 
@@ -182,7 +191,8 @@ class Charge:
             keyboard_ms, pointer_ms = self._watcher.idle_ms()
             if (focused := self._windows.focused_pid()) is not None:
                 self.fence.suspect(focused, "keyboard", keyboard_ms)
-            for pid in (focused, self._windows.pid_at(*self._watcher.pointer())):
+            pointer = self._watcher.pointer()
+            for pid in (focused, self._windows.pid_at(*pointer) if pointer else None):
                 if pid is not None:
                     self.fence.suspect(pid, "pointer", pointer_ms)
 

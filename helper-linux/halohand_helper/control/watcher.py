@@ -3,7 +3,6 @@
 import asyncio
 import struct
 from collections.abc import Callable
-from typing import Protocol
 
 from Xlib import XK, X
 from Xlib.ext import ge, xinput
@@ -11,6 +10,7 @@ from Xlib.ext import ge, xinput
 from ..x11.connection import Connection, Event
 from .grabs import Grabs
 from .idle import idle_ms
+from .person import Person
 
 _RAW_TOUCH_BEGIN = 22
 _WHEEL_BUTTONS = range(4, 8)
@@ -20,18 +20,7 @@ _PRESSES = xinput.RawKeyPressMask | xinput.RawButtonPressMask | xinput.RawButton
 _MOTION_S = 0.008
 
 
-class Person(Protocol):
-    """What the person did. Of a key, no more is told than whether it was Esc."""
-
-    def pressed_key(self, escape: bool) -> None: ...
-    def pressed_stop_key(self) -> None: ...
-    def pressed_button(self, x: int, y: int, held: bool) -> None: ...
-    def lifted_buttons(self) -> None: ...
-    def moved_pointer(self, x: int, y: int) -> None: ...
-    def moved_focus(self) -> None: ...
-
-
-class Watcher:
+class X11Watcher:
     def __init__(self, connection: Connection, is_hand: Callable[[int], bool]) -> None:
         self._connection = connection
         self._is_hand = is_hand

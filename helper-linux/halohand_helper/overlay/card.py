@@ -30,7 +30,8 @@ _PRESSES = (
 
 
 class Card:
-    def __init__(self, text: dict[str, Any], arm_ms: float, answer: Callable[[int], None]) -> None:
+    def __init__(self, text: dict[str, Any], arm_ms: float, answer: Callable[[int], None], layered: bool) -> None:
+        self._layered = layered
         self._arm_ms = arm_ms
         self._answer = answer
         self._place: tuple[int, int] | None = None
@@ -56,6 +57,10 @@ class Card:
         content.show_all()
 
         self._window = window = _styled(_unfocusable_window(), "window")
+        if layered:
+            from .layered import put_on_layer
+
+            put_on_layer(window)
         window.add(content)
         window.connect("map-event", lambda *_: self._arm_later())
         window.connect("size-allocate", _round_corners)
@@ -68,13 +73,18 @@ class Card:
         width = self._window.get_preferred_width().minimum_width
         return width, self._window.get_child().get_preferred_height_for_width(width).natural_height
 
-    def place(self, x: int, y: int) -> None:
+    def place(self, monitor: Any, x: int, y: int) -> None:
         if (x, y) == self._place:
             return
         self._place = (x, y)
         # A second click that was meant for the card that lay here must not answer this one.
         self._arm_later()
-        self._window.move(x, y)
+        if self._layered:
+            from .layered import move
+
+            move(self._window, monitor, x, y)
+        else:
+            self._window.move(x, y)
         self._window.show()
 
     def destroy(self) -> None:

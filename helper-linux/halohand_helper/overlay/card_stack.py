@@ -10,12 +10,15 @@ from .card import Card, Gdk, Gio, GLib, Gtk
 from .palette import HALO
 
 _GAP = 16
+# Wayland does not tell where the panels are.
+_PANEL = 32
 
 
 class Stack:
     """From the top right of the main monitor down. Cards that do not fit wait for room."""
 
-    def __init__(self) -> None:
+    def __init__(self, layered: bool) -> None:
+        self._layered = layered
         self._cards: dict[int, Card] = {}
         self._unread = b""
 
@@ -35,19 +38,28 @@ class Stack:
             self._cards.pop(order["close"]).destroy()
         else:
             self._cards[order["show"]] = Card(
-                order["text"], order["armMs"], lambda button: print(json.dumps([order["show"], button]), flush=True)
+                order["text"], order["armMs"], lambda button: _tell(card=order["show"], button=button), self._layered
             )
 
     def _arrange(self) -> None:
         display = Gdk.Display.get_default()
-        area = (display.get_primary_monitor() or display.get_monitor(0)).get_workarea()
-        top = _GAP
-        for card in self._cards.values():
+        monitor = display.get_primary_monitor() or display.get_monitor(0)
+        area = monitor.get_workarea()
+        first = top = _GAP + (_PANEL if self._layered else 0)
+        areas = {}
+        for number, card in self._cards.items():
             width, height = card.size()
-            if top > _GAP and top + height > area.height:
+            if top > first and top + height > area.height:
                 break
-            card.place(area.x + area.width - width - _GAP, area.y + top)
+            areas[number] = (area.x + area.width - width - _GAP, area.y + top, width, height)
+            card.place(monitor, *areas[number][:2])
             top += height + _GAP
+        if self._layered:
+            _tell(areas=areas)
+
+
+def _tell(**facts: object) -> None:
+    print(json.dumps(facts), flush=True)
 
 
 def _style() -> None:
@@ -74,5 +86,7 @@ def _end(*failure: Any) -> None:
 if __name__ == "__main__":
     sys.excepthook = _end
     _style()
-    GLib.io_add_watch(sys.stdin.fileno(), GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, Stack().read)
+    GLib.io_add_watch(
+        sys.stdin.fileno(), GLib.PRIORITY_DEFAULT, GLib.IO_IN | GLib.IO_HUP, Stack(sys.argv[1] == "layer").read
+    )
     Gtk.main()

@@ -5,19 +5,27 @@ import itertools
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Literal
 
 from ..failure import Failure
-from ..parts import Data
+from ..parts import Data, Rect
 
 _MAX_BUTTONS = 4
+
+# As an X11 window, as a Wayland window that the compositor's back end places, or on the layer shell.
+Showing = Literal["x11", "wayland", "layer"]
 
 
 class _Run:
     """One run of that process. It ends when its input does, and so also with the helper."""
 
-    def __init__(self, pids: set[int]) -> None:
+    def __init__(self, pids: set[int], showing: Showing, env: Mapping[str, str]) -> None:
+        self._env = env
+        self._showing = showing
+        self.pid = 0
+        self.areas: dict[int, Rect] = {}
         self.answers: dict[int, asyncio.Future[int | None]] = {}
         self.orders: asyncio.Queue[Data | None] = asyncio.Queue()
         self.running = asyncio.create_task(self._live(pids))
@@ -27,18 +35,22 @@ class _Run:
         env = {name: value for name, value in os.environ.items() if name != "GDK_CORE_DEVICE_EVENTS"}
         try:
             process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-E", "-s", "-m", f"{__package__}.card_stack"),
+                *(sys.executable, "-E", "-s", "-m", f"{__package__}.card_stack", self._showing),
                 cwd=Path(__file__).parents[2],
-                env=env | {"GDK_BACKEND": "x11"},
+                env=env | {"GDK_BACKEND": "x11" if self._showing == "x11" else "wayland", **self._env},
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
             )
             assert process.stdin and process.stdout
-            pids.add(process.pid)
+            self.pid = process.pid
+            pids.add(self.pid)
             writing = asyncio.create_task(self._write(process.stdin))
             async for line in process.stdout:
-                card, button = json.loads(line)
-                self._settle(card, button)
+                told = json.loads(line)
+                if "areas" in told:
+                    self.areas = {int(card): Rect(*area) for card, area in told["areas"].items()}
+                else:
+                    self._settle(told["card"], told["button"])
             writing.cancel()
             process.stdin.close()
             await process.wait()
@@ -58,24 +70,34 @@ class _Run:
 
 
 class Cards:
-    def __init__(self, before_closing: Callable[[], None]) -> None:
+    def __init__(
+        self, before_closing: Callable[[], None], showing: Showing | None, env: Callable[[], Mapping[str, str]] = dict
+    ) -> None:
         """`before_closing` lets the fence see the answering click while the card still lies under it."""
         self._before_closing = before_closing
+        self._showing = showing
+        self._env = env
         self._ids = itertools.count()
         self._pids: set[int] = set()
         self._current: _Run | None = None
-        self._running: set[asyncio.Task[None]] = set()
+        self._runs: dict[asyncio.Task[None], _Run] = {}
 
     def owns(self, pid: int) -> bool:
         return pid == os.getpid() or pid in self._pids
 
+    def placed(self) -> list[tuple[int, int, Rect]]:
+        """The number, the process and the place of each card on the layer shell, which no compositor lists by name."""
+        return [(card, run.pid, area) for run in self._runs.values() for card, area in run.areas.items()]
+
     async def ask(self, card: Data, arm_ms: float) -> int:
+        if self._showing is None:
+            raise Failure("grant_denied", "this desktop offers no way to show the card")
         if not 0 < len(card["buttons"]) <= _MAX_BUTTONS:
             raise Failure("protocol_error", f"a card has 1 to {_MAX_BUTTONS} buttons")
         if self._current is None or self._current.running.done():
-            self._current = _Run(self._pids)
-            self._running.add(self._current.running)
-            self._current.running.add_done_callback(self._running.discard)
+            self._current = _Run(self._pids, self._showing, self._env())
+            self._runs[self._current.running] = self._current
+            self._current.running.add_done_callback(self._runs.pop)
         run, number = self._current, next(self._ids)
         run.answers[number] = asyncio.get_running_loop().create_future()
         text = {key: card[key] for key in ("heading", "identity", "body", "buttons")}
@@ -95,5 +117,5 @@ class Cards:
         return button
 
     async def close(self) -> None:
-        if self._running:
-            await asyncio.wait(self._running, timeout=1)
+        if self._runs:
+            await asyncio.wait(self._runs, timeout=1)

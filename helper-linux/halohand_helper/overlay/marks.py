@@ -2,10 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING
 
 from ..parts import Windows
-from ..x11.connection import Connection
+from .canvas import Canvas
 
 if TYPE_CHECKING:
     from .figures import Figures
@@ -18,8 +19,9 @@ _POINTER_S = 2.5
 class Marks:
     """Drawing waits for the next frame, so that no call waits for it."""
 
-    def __init__(self, connection: Connection, windows: Windows) -> None:
-        self._connection = connection
+    def __init__(self, canvas: Callable[[], Canvas | None], windows: Windows) -> None:
+        """Cairo and the fonts are loaded only by a helper that draws, so the canvas is asked for only then."""
+        self._canvas = cache(canvas)
         self._windows = windows
         self._figures: Figures | None = None
         self._halo: int | None = None
@@ -70,7 +72,7 @@ class Marks:
 
     def _draw(self) -> None:
         del self._timers[self._draw]
-        if self._connection.lost.is_set():
+        if (canvas := self._canvas()) is None or canvas.lost:
             return
         if self._glance == self._halo:
             self._glance = None
@@ -81,8 +83,7 @@ class Marks:
             self._stop_following()
             self._stop_following = None
         if self._figures is None:
-            # Cairo and the fonts are loaded only by a helper that draws.
             from .figures import Figures
 
-            self._figures = Figures(self._connection, self._windows)
+            self._figures = Figures(canvas, self._windows)
         self._figures.show(self._halo, self._glance, self._pointer)

@@ -6,10 +6,10 @@ from Xlib import X, Xutil
 
 from ..failure import Failure
 from ..parts import Action, Data, Rect
+from ..rectangles import grown
 from .connection import Connection
 from .messages import PAGER, tell_app, tell_window_manager
 from .receipt import HUNG_S, received
-from .rectangles import grown
 from .windows import X11Windows
 
 _PATIENCE_S = 1.0

@@ -6,12 +6,12 @@ from typing import Any
 from PIL import Image, ImageDraw
 from Xlib import X, error
 
+from ..encoding import encode
 from ..failure import Failure
 from ..parts import Data, Rect, Window
+from ..rectangles import around, moved, overlap
 from .backing import Backing
 from .connection import VANISHED, Connection
-from .encoding import encode
-from .rectangles import around, moved, overlap
 from .windows import X11Windows
 
 # python-xlib copies a reply again with each piece that arrives, and the loop must get its turns.

@@ -3,7 +3,7 @@
 from Xlib import Xutil
 
 from ..parts import Rect
-from .rectangles import grown
+from ..rectangles import grown
 from .tree import Tree
 from .window_manager import WindowManager, recognise
 

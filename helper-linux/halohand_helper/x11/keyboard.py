@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from Xlib import X
 
 from ..failure import Failure
+from ..keysyms import Stroke
 from .keymap import Keymap
-from .layout import Stroke
 from .requests import KEY_DOWN, KEY_UP, Locks, input_event, send_event
 from .seat import Seat
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from Xlib import X
 
 from ..failure import Failure
+from ..keysyms import Stroke, read_layout
 from .connection import Connection
 from .journal import Journal
 from .key_symbols import change_keys
-from .layout import Stroke, read_layout
 from .requests import ask
 from .seat import PERSONS_KEYBOARD, Seat
 

@@ -6,9 +6,9 @@ from collections.abc import Awaitable, Callable
 from Xlib import X
 
 from ..failure import Failure
+from ..rectangles import contains, overlap
 from . import holes
 from .journal import Journal
-from .rectangles import contains, overlap
 from .requests import BUTTON_DOWN, BUTTON_UP, input_event, send_event
 from .seat import Seat
 from .windows import X11Windows

@@ -8,17 +8,17 @@ from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from Xlib import XK, X
 
 from ..failure import Failure
+from ..keysyms import keysym_of
 from ..parts import Action, Data, Window
+from ..rectangles import contains, way_into
 from .arrange import Arrangement
 from .clipboard import Clipboard
 from .connection import Connection
 from .input_method import is_composing
 from .keyboard import mask_of
-from .layout import keysym_of
 from .pointer import Point
 from .presence import Presence
 from .receipt import require_received
-from .rectangles import contains, way_into
 from .toolkit import toolkit_of
 from .windows import X11Windows
 

@@ -8,8 +8,8 @@ from Xlib import X
 from Xlib.ext import res, shape
 
 from ..parts import Rect
+from ..rectangles import moved
 from .connection import VANISHED, Connection, Event
-from .rectangles import moved
 
 Fact = TypeVar("Fact")
 

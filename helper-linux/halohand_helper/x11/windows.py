@@ -9,10 +9,10 @@ from Xlib import X
 from Xlib.ext import shape
 
 from ..parts import Action, Data, Rect, Window
+from ..rectangles import contains, grown, overlap
 from .connection import Connection, Event
 from .hints import Hints
 from .owners import Owners
-from .rectangles import contains, grown, overlap
 from .tree import Tree, resource_id
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, JpegImagePlugin, PngImagePlugin
 
-from ..failure import Failure
+from .failure import Failure
 
 _FORMATS = {
     # Subsampling the colours would smear coloured text.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..parts import Rect
+from .parts import Rect
 
 
 def contains(rect: Rect, x: int, y: int) -> bool:

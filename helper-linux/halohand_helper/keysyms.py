@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from Xlib import X
-
-from ..failure import Failure
+from .failure import Failure
 
 _NAMES = {"Enter": "Return", "Backspace": "BackSpace", "PageUp": "Prior", "PageDown": "Next", "Space": "space"}
 _KEYPAD = range(0xFF80, 0xFFBE)
 # Keymaps repeat some characters on keys that few keyboards have, and apps know the usual ones better.
 _USUAL_KEYS = range(8, 94)
 _OTHER_KEYS = range(94, 256)
-_LEVELS = (0, X.ShiftMask, X.Mod5Mask, X.ShiftMask | X.Mod5Mask)
+# Shift, Mod5 (which is AltGr), and both.
+_LEVELS = (0, 0x01, 0x80, 0x81)
 
 
 class Stroke(NamedTuple):
