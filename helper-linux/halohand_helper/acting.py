@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from .client import Request
 from .clock import now_ms
 from .control.charge import Charge
+from .control.fence import ANYWHERE
 from .failure import Delivery, Failure
 from .overlay.marks import Marks
 from .parts import Accessibility, Data, Hand, Windows
@@ -31,12 +32,14 @@ class _Action:
         # A drag also lands in the window where it ends.
         ends = (scopes.reachable(step["toWindow"]) for step in request.args["steps"] if step["do"] == "drag")
         self.pids = {self.window.pid, *(window.pid for window in ends)}
+        self.fenced_by = {ANYWHERE} if request.args.get("anyInput") else self.pids
 
     def check(self) -> None:
         agent = self._charge.take(self._request)
-        for pid in self.pids:
+        for pid in self.fenced_by:
             if self._charge.fence.verdict(pid, agent.rules["fenceMs"])[0] == "fenced":
-                raise Failure("user_active", "the person is using the app")
+                raise Failure("user_active", f"the person is using the {'computer' if pid == ANYWHERE else 'app'}")
+        for pid in self.pids:
             require_running(pid)
         self.window = self._scopes.window(self._request.args)
 
@@ -70,13 +73,15 @@ class Actor:
         # A window that is gone or is our own takes no control.
         window = self._scopes.window(request.args["in"]) if "in" in request.args else None
         agent = self._charge.take(request)
-        if window is None:
+        if window:
+            self._marks.halo(window.id)
+        pid = ANYWHERE if request.args.get("anyInput") else window.pid if window else None
+        if pid is None:
             return False
-        self._marks.halo(window.id)
         until = now_ms() + request.args["waitMs"]
         fenced = False
         while True:
-            verdict, wait_ms = self._charge.fence.verdict(window.pid, agent.rules["fenceMs"])
+            verdict, wait_ms = self._charge.fence.verdict(pid, agent.rules["fenceMs"])
             if verdict == "open":
                 return fenced
             fenced |= verdict == "fenced"
@@ -90,7 +95,7 @@ class Actor:
         action = _Action(request, self._scopes, self._charge)
         agent = self._charge.take(request)
         self._marks.halo(action.window.id)
-        for pid in action.pids:
+        for pid in action.fenced_by:
             verdict, wait_ms = self._charge.fence.verdict(pid, agent.rules["fenceMs"])
             if verdict == "unsure":
                 await asyncio.sleep(wait_ms / 1000)

@@ -101,10 +101,10 @@ _STEP_KIND = _map({"do": _one_of(*_STEPS)})
 
 ARGUMENTS = {
     **dict.fromkeys(("hello", "stop", "retire", "status", "release", "interrupt", "windows", "installed"), _NOTHING),
-    "permit": _NOTHING,
+    **dict.fromkeys(("permit", "screen"), _NOTHING),
     "relay": _map({"message": _TEXT}, to=_INT),
     "join": _map({"label": _TEXT, "rules": _RULES}),
-    "control": _map({"epoch": _INT, "waitMs": _TIME}, **{"in": _map(_SCOPE)}),
+    "control": _map({"epoch": _INT, "waitMs": _TIME}, anyInput=_FLAG, **{"in": _map(_SCOPE)}),
     "ask": _map({"heading": _TEXT, "identity": _TEXT, "body": _TEXT, "buttons": _list(_TEXT)}),
     "launch": _map({"epoch": _INT, "entry": _TEXT, "env": _ENVIRONMENT, "background": _FLAG}, file=_TEXT),
     "read": _map(
@@ -136,6 +136,7 @@ ARGUMENTS = {
         target=_map({**_HANDLE, "role": _TEXT, "name": _TEXT}),
         clipboard=_one_of("copy", "paste"),
         point=_POINT,
+        anyInput=_FLAG,
     ),
     "change": _map({"waitMs": _TIME}, pid=_INT),
 }

@@ -113,6 +113,9 @@ class Operations:
             "now": now_ms(),
         }
 
+    async def screen(self, _: Request) -> Data:
+        return await self._windows.screen()
+
     async def installed(self, _: Request) -> Data:
         from .programs.entries import installed
 

@@ -50,6 +50,9 @@ class Windows(Protocol):
     def listing(self) -> Data:
         """The `windows` and `processes` of the `windows` operation, without `own` and `touchedAt`."""
 
+    async def screen(self) -> Data:
+        """The `screen` operation."""
+
     def find(self, window: int) -> Window | None: ...
 
     def focused_pid(self) -> int | None:

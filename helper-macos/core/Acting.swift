@@ -31,11 +31,11 @@ final class Acting {
     // A window that is gone or is our own takes no control.
     let window = try request.args["in"].given.map(windows.inScope)
     let agent = try charge.take(request)
-    guard let window else { return false }
-    mark(window, request)
+    if let window { mark(window, request) }
+    guard let pid = try request.heedsAnyInput() ? Fence.anywhere : window?.pid else { return false }
     var wasFenced = false
     while true {
-      let (verdict, waitMs) = charge.verdict(window.pid, for: agent)
+      let (verdict, waitMs) = charge.verdict(pid, for: agent)
       if verdict == .open { return wasFenced }
       if nowMs() >= deadline { return true }
       wasFenced = wasFenced || verdict == .fenced
@@ -52,7 +52,7 @@ final class Acting {
     let point = try args["point"].given?.spot()
     let action = try Action(request, steps: steps, charge: charge, windows: windows, processes: processes)
     mark(action.window, request)
-    for pid in action.pids {
+    for pid in action.fencedBy {
       let (verdict, waitMs) = charge.verdict(pid, for: action.agent)
       if verdict == .unsure { try request.wait(ms: waitMs) }
     }

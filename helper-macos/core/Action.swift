@@ -5,6 +5,8 @@ final class Action {
   let isForeground: Bool
   /// The window's process, and that of the window where a drag ends.
   let pids: Set<Int>
+  /// Where the person's input holds it off.
+  let fencedBy: Set<Int>
   private(set) var window: Window
   private let charge: Charge
   private let windows: Windows
@@ -18,6 +20,7 @@ final class Action {
     self.request = request
     self.window = window
     self.pids = pids
+    fencedBy = try request.heedsAnyInput() ? [Fence.anywhere] : pids
     self.charge = charge
     self.windows = windows
     self.processes = processes
@@ -28,12 +31,10 @@ final class Action {
   func check() throws {
     window = try windows.inScope(request.args)
     try charge.take(request)
-    for pid in pids {
-      if charge.verdict(pid, for: agent).verdict == .fenced {
-        throw Failure(.userActive, "the person is using the app")
-      }
-      try processes.requireRunning(pid)
+    for pid in fencedBy where charge.verdict(pid, for: agent).verdict == .fenced {
+      throw Failure(.userActive, "the person is using the \(pid == Fence.anywhere ? "computer" : "app")")
     }
+    for pid in pids { try processes.requireRunning(pid) }
   }
 
   /// Comes right before each event.
@@ -48,5 +49,11 @@ final class Action {
     isPreparing = before || prepares
     defer { isPreparing = before }
     try work()
+  }
+}
+
+extension Request {
+  func heedsAnyInput() throws -> Bool {
+    try args["anyInput"].given?.flag() ?? false
   }
 }

@@ -66,6 +66,7 @@ final class Operations {
       let armMs = try charge.agent(client).rules.cardArmMs
       return record(["button": try charge.asking { try cards.ask(request, armMs: armMs) }])
     case .windows: return listing(for: client)
+    case .screen: return try Layers(desktop: parts.desktop, windows: windows).described(pointer: parts.input.pointer())
     case .installed: return record(["apps": AppBundle.installed(in: parts.programs.folders()).map { $0.installedApp }])
     case .read:
       let (glances, window) = (try args["glance"].flag(), try windows.inScope(args))

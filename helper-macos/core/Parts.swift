@@ -69,6 +69,8 @@ protocol Desktop: AnyObject {
   /// The surface that a real click there would hit, if that can be told at once.
   func surfaceId(at spot: Spot) -> Int?
   func isOnOtherSpace(_ id: Int) -> Bool
+  /// The one with the menu bar comes first.
+  func displays() -> [Box]
   /// Each display, without the menu bar and the Dock.
   func workAreas() -> [Box]
   /// The process that has the person's keyboard.

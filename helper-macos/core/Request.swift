@@ -4,7 +4,7 @@ import Foundation
 final class Request {
   enum Op: String, CaseIterable {
     case hello, stop, retire, join, status, permit, relay, control, release, interrupt, ask, windows, installed, launch
-    case read, inspect, text, rows, cell, capture, act, change
+    case screen, read, inspect, text, rows, cell, capture, act, change
 
     /// It needs control, and ends when that does.
     var isAction: Bool { [.control, .act, .launch].contains(self) }

@@ -26,6 +26,11 @@ final class WindowServer: Desktop {
     return !spaces.isEmpty && Set(spaces).isDisjoint(with: current)
   }
 
+  func displays() -> [Box] {
+    let frames: [Box]? = fromMain(ms: 1000) { NSScreen.screens.map { Box(inAppKit: $0.frame) } }
+    return frames ?? []
+  }
+
   func workAreas() -> [Box] {
     let areas: [Box]? = fromMain(ms: 100) { NSScreen.screens.map { Box(inAppKit: $0.visibleFrame) } }
     if let areas { knownAreas.value = areas }

@@ -14,11 +14,11 @@ public sealed class Actor(
         // A window that is gone or is our own takes no control.
         var window = request.Args.Has("in") ? scopes.Of(request.Args.Map("in")) : null;
         var agent = charge.Take(request);
-        if (window is null) return false;
-        marks.Halo(window.Id);
+        if (window is not null) marks.Halo(window.Id);
+        if ((HeedsAnyInput(request) ? Fence.Anywhere : window?.Pid) is not { } pid) return false;
         for (var fenced = false; ; charge.Take(request))
         {
-            var (verdict, waitMs) = charge.Fence.Judge(window.Pid, agent.Rules.FenceMs);
+            var (verdict, waitMs) = charge.Fence.Judge(pid, agent.Rules.FenceMs);
             if (verdict == Verdict.Open) return fenced;
             fenced |= verdict == Verdict.Fenced;
             if (clock.Now >= until) return true;
@@ -31,7 +31,7 @@ public sealed class Actor(
         var action = new Running(request, scopes, charge);
         var agent = charge.Take(request);
         marks.Halo(action.Window.Id);
-        foreach (var pid in action.Pids)
+        foreach (var pid in action.FencedBy)
         {
             if (charge.Fence.Judge(pid, agent.Rules.FenceMs) is (Verdict.Unsure, var waitMs)) await clock.Delay(waitMs, request.Ended);
         }
@@ -46,6 +46,8 @@ public sealed class Actor(
             finally { _turn.Release(); }
         }
     }
+
+    private static bool HeedsAnyInput(Request request) => request.Args.Has("anyInput") && request.Args.Flag("anyInput");
 
     private async Task InTurn(Request request, Running action, Agent agent)
     {
@@ -111,12 +113,13 @@ public sealed class Actor(
             Foreground = request.Args.Flag("foreground");
             Window = scopes.Of(request.Args);
             // A drag also lands in the window where it ends.
-            Pids = [Window.Pid, .. Steps.OfType<Step.Drag>().Select(drag => scopes.Reachable(drag.ToWindow).Pid)];
+            HashSet<int> pids = [Window.Pid, .. Steps.OfType<Step.Drag>().Select(drag => scopes.Reachable(drag.ToWindow).Pid)];
+            FencedBy = HeedsAnyInput(request) ? [Fence.Anywhere] : pids;
         }
 
         public List<Step> Steps { get; }
         public Settle Settle { get; }
-        public HashSet<int> Pids { get; }
+        public HashSet<int> FencedBy { get; }
         public Window Window { get; private set; }
         public bool Foreground { get; }
         public bool Preparing { get; set; }
@@ -125,8 +128,8 @@ public sealed class Actor(
         public void Check()
         {
             var fenceMs = _charge.Take(_request).Rules.FenceMs;
-            if (Pids.Any(pid => _charge.Fence.Judge(pid, fenceMs).Verdict == Verdict.Fenced))
-                throw new Failure("user_active", "the person is using the app");
+            if (FencedBy.Any(pid => _charge.Fence.Judge(pid, fenceMs).Verdict == Verdict.Fenced))
+                throw new Failure("user_active", $"the person is using the {(FencedBy.Contains(Fence.Anywhere) ? "computer" : "app")}");
             Window = _scopes.Of(_request.Args);
             _scopes.DemandPlainForeground();
         }

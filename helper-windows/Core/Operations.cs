@@ -70,6 +70,14 @@ public sealed class Operations
                 var (text, armMs) = (CardText.Of(args), _charge.AgentOf(client).Rules.CardArmMs);
                 return new() { ["button"] = await _charge.Asking(() => _system.Cards.Ask(text, armMs, request.Ended)) };
             case "windows": return await Windows(request);
+            case "screen":
+                var (monitors, layers) = _system.Windows.Layout();
+                return new()
+                {
+                    ["monitors"] = monitors.ConvertAll(monitor => monitor.ToData()),
+                    ["layers"] = layers.ConvertAll(layer => layer.ToData()),
+                    ["pointer"] = _system.Devices.Pointer.ToData(),
+                };
             case "installed": return new() { ["apps"] = await _system.Programs.Installed().WaitAsync(request.Ended) };
             case "launch":
                 await Launch(request);

@@ -6,6 +6,12 @@ public readonly record struct Popup(long Id, Rect Bounds);
 /// <summary>A window as it is right now. Rectangles are on the screen, in device pixels. Popups go from back to front.</summary>
 public sealed record Window(long Id, int Pid, string Start, Rect Bounds, Rect Frame, IReadOnlyList<Popup> Popups);
 
+/// <summary>Something that shows on the screen, and the listed window that it is or whose popup it is.</summary>
+public readonly record struct Layer(Rect Bounds, long? Window, bool Popup)
+{
+    public Data ToData() => new() { ["bounds"] = Bounds.ToData(), ["window"] = Window, ["popup"] = Popup ? true : null };
+}
+
 /// <summary>One <c>act</c> request, as the part that performs a step sees it.</summary>
 public interface IAction
 {
@@ -24,6 +30,9 @@ public interface IWindows
 {
     /// <summary>The <c>windows</c> and <c>processes</c> of the <c>windows</c> operation.</summary>
     Task<(List<Data> Windows, List<Data> Processes)> Listing();
+
+    /// <summary>The <c>monitors</c> and <c>layers</c> of the <c>screen</c> operation.</summary>
+    (List<Rect> Monitors, List<Layer> Layers) Layout();
 
     Window? Find(long id);
 

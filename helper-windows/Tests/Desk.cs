@@ -65,6 +65,7 @@ internal sealed class Desk : IWindows, IPrograms, IWatcher, IDevices, IClipboard
     public void Glance(long window) { }
     public void Clear() { }
     public Task<(List<Data>, List<Data>)> Listing() => throw new NotSupportedException();
+    public (List<Rect>, List<Layer>) Layout() => throw new NotSupportedException();
     public Task Manage(IAction action, Step.Manage step) => throw new NotSupportedException();
     public Task<Data> Capture(Window window, Shot shot, double hungMs) => throw new NotSupportedException();
     public Task<List<Data>> Installed() => throw new NotSupportedException();

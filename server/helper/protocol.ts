@@ -10,7 +10,7 @@
 import * as z from "zod/mini";
 import { deliveries, errorCodes } from "../errors.ts";
 import { primitive } from "./primitives.ts";
-import { detail, element, installedApp, point, process, rect, roles, window } from "./shapes.ts";
+import { detail, element, installedApp, layer, point, process, rect, roles, window } from "./shapes.ts";
 
 export const maxFrameBytes = 32 * 1024 * 1024;
 
@@ -23,6 +23,9 @@ const nothing = z.object({});
 /** The window that passed the gates. If it is gone or is no longer this process's, the answer is `window_not_found`. */
 const scope = { window: int, pid: int, start: text };
 const inWindow = <Shape extends z.core.$ZodLooseShape>(shape: Shape) => z.object({ ...scope, ...shape });
+
+/** Widens the fence from the app to all that the person does, anywhere: keys, clicks, scrolling and pointer movement. */
+const anyInput = z.optional(flag);
 
 /** The thresholds of the lock, the fence and the stop gestures. */
 export const rules = z.object({
@@ -76,7 +79,7 @@ export const operations = {
    * old epoch. A launch has no window yet.
    */
   control: {
-    args: z.object({ epoch: int, in: z.optional(z.object(scope)), waitMs: time }),
+    args: z.object({ epoch: int, in: z.optional(z.object(scope)), waitMs: time, anyInput }),
     result: z.object({ fenced: flag }),
   },
   /** Gives up this agent's control, ends its running actions and moves its epoch on. */
@@ -102,6 +105,15 @@ export const operations = {
       now: time,
     }),
   },
+  /**
+   * Where everything lies, and no pixels: the server puts a picture of the screen together from the `capture` of each
+   * window that the agent may see. The main monitor comes first. `layers` go from front to back, without the halo and
+   * whatever else lets clicks through. `pointer` is the person's, where the system tells.
+   */
+  screen: {
+    args: nothing,
+    result: z.object({ monitors: z.array(rect), layers: z.array(layer), pointer: z.optional(point) }),
+  },
   installed: { args: nothing, result: z.object({ apps: z.array(installedApp) }) },
   /** Needs control. Returns once the program is started, detached, with exactly this environment. */
   launch: {
@@ -111,7 +123,8 @@ export const operations = {
 
   /**
    * The tree of the window, followed by its open menus and popups as further roots, or the tree under `root`. It is
-   * empty for an app with no accessibility.
+   * empty for an app with no accessibility. `treeless` comes with an empty tree that will stay so, and says what the
+   * app lacks.
    *
    * `visible` is what is on screen. `reachable` adds what is scrolled away, but for the cells of a `table`, which
    * `rows` reads. `all` adds what is hidden too, such as the items of closed menus. `depth` 1 is the root and its
@@ -126,7 +139,7 @@ export const operations = {
       valueLength: int,
       glance: flag,
     }),
-    result: z.object({ elements: z.array(element), truncated: flag }),
+    result: z.object({ elements: z.array(element), truncated: flag, treeless: z.optional(text) }),
   },
   /** One element, or the one with the window's keyboard focus, which is absent if the app does not tell. */
   inspect: {
@@ -175,6 +188,7 @@ export const operations = {
       target: z.optional(z.object({ handle: text, role: z.enum(roles), name: text })),
       steps: z.array(primitive),
       foreground: flag,
+      anyInput,
       clipboard: z.optional(z.enum(["copy", "paste"])),
       point: z.optional(point),
       settle: z.object({ firstMs: time, quietMs: time, maxMs: time }),

@@ -1,7 +1,8 @@
 // The plain data that every helper speaks of: windows, processes and elements.
 //
 // Points and rectangles are in the units of `Window.bounds` (pixels, or points on macOS), from the top left
-// of their window's `bounds`, so they survive a move. Only `Window.bounds` is in screen coordinates.
+// of their window's `bounds`, so they survive a move. Only `Window.bounds` and what `screen` tells are
+// in screen coordinates.
 // Text offsets and lengths count Unicode code points, whatever the toolkit counts.
 // An optional key is left out, never nil.
 import * as z from "zod/mini";
@@ -70,6 +71,16 @@ export const window = z.object({
   embeds: z.optional(z.array(int)),
 });
 export type Window = z.infer<typeof window>;
+
+/** Something that shows on the screen, in screen coordinates. */
+export const layer = z.object({
+  /** For a window, with its frame. */
+  bounds: rect,
+  /** The listed window that it is, or whose `capture` holds it as a popup. Absent for a stranger's popup or overlay. */
+  window: z.optional(int),
+  popup: z.optional(flag),
+});
+export type Layer = z.infer<typeof layer>;
 
 /** ARIA's names where it has one. `generic` is a container that says nothing of itself. */
 // prettier-ignore

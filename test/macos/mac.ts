@@ -173,6 +173,10 @@ export class Mac {
     surface: (id) => this.stack.filter((each) => each.id === id).map(described)[0],
     surfaceId: (at) => this.surfaceAt(at)?.id,
     isOnOtherSpace: (id) => this.surface(id)?.otherSpace,
+    displays: () => [
+      { x: 0, y: 0, width: 1920, height: 1000 },
+      { x: -1440, y: -200, width: 1440, height: 900 },
+    ],
     workAreas: () => [{ x: 0, y: 25, width: 1920, height: 975 }],
     frontmost: () => this.front,
     isLocked: () => this.settings.locked,

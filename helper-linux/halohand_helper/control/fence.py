@@ -6,6 +6,8 @@ from typing import Literal
 
 # In less time than this, a hand cannot get from a card's button to a click in an app.
 _REACH_MS = 300
+# In place of a pid: the whole desktop. Whatever touches a process touches it too.
+ANYWHERE = 0
 
 
 class Fence:
@@ -31,12 +33,13 @@ class Fence:
         """The idle clock's word, as the watch begins, on a device that was in this process."""
         at = self._clock() - idle_ms
         if at > self._blind_since and (device == "keyboard" or self._blind_ms >= _REACH_MS):
-            self._suspected[pid] = max(at, self._suspected.get(pid, at))
+            for place in (pid, ANYWHERE):
+                self._suspected[place] = max(at, self._suspected.get(place, at))
 
     def touch(self, pid: int) -> None:
         """A key or a turn of the wheel."""
         if self.watching:
-            self._touched[pid] = self._clock()
+            self._touched[pid] = self._touched[ANYWHERE] = self._clock()
 
     def hold(self, pid: int) -> None:
         """A button goes down. A drag or a selection counts for as long as it lasts."""
@@ -50,7 +53,8 @@ class Fence:
             self._held = None
 
     def touched_at(self, pid: int) -> float | None:
-        return self._clock() if pid == self._held else self._touched.get(pid)
+        held = self._held is not None and pid in (self._held, ANYWHERE)
+        return self._clock() if held else self._touched.get(pid)
 
     def verdict(self, pid: int, fence_ms: float) -> tuple[Literal["open", "unsure", "fenced"], float]:
         """Also says how long until it can change. After `unsure` an action runs, and after `fenced` it does not."""
@@ -63,5 +67,6 @@ class Fence:
 
     def keep(self, pids: Collection[int]) -> None:
         """Forgets every other process."""
-        self._touched = {pid: at for pid, at in self._touched.items() if pid in pids}
-        self._suspected = {pid: at for pid, at in self._suspected.items() if pid in pids}
+        kept = {*pids, ANYWHERE}
+        self._touched = {pid: at for pid, at in self._touched.items() if pid in kept}
+        self._suspected = {pid: at for pid, at in self._suspected.items() if pid in kept}

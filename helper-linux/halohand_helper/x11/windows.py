@@ -70,6 +70,11 @@ class X11Windows:
             )
         return {"windows": windows, "processes": self.owners.describe(names)}
 
+    async def screen(self) -> Data:
+        from .screen import layout
+
+        return layout(self._connection, self)
+
     def find(self, window: int) -> Window | None:
         self._connection.catch_up()
         # The gates ask before every keystroke. A process cannot end without its windows going too.

@@ -124,7 +124,7 @@ final class Charge {
 
   func verdict(_ pid: Int, for agent: Agent) -> (verdict: Fence.Verdict, waitMs: Double) {
     queue.sync {
-      if parts.watcher.keysAreHidden() && parts.desktop.frontmost() == pid {
+      if parts.watcher.keysAreHidden() && (pid == Fence.anywhere || parts.desktop.frontmost() == pid) {
         fence.suspect(pid, .keyboard, idleMs: parts.watcher.idleMs().keyboard)
       }
       return fence.verdict(pid, fenceMs: agent.rules.fenceMs)
@@ -168,7 +168,7 @@ final class Charge {
       controlled: down && holder != nil, escapeStops: holder?.rules.escapeStops ?? false,
       focusInHost: host != nil && front == host)
     let swallows = heldEscape != nil || effect == .stopAndSwallow
-    if down && !swallows, let front { fence.touch(front) }
+    if down && !swallows { fence.touch(front ?? Fence.anywhere) }
     heldEscape = down && swallows ? Alarm(ms: 2000, on: queue) { _ = self.swallowsEscape(down: false) } : nil
     if effect == .pass { update() } else { stop(.escape) }
     return swallows
@@ -178,16 +178,17 @@ final class Charge {
     switch gesture {
     case .key(let command):
       if command { commandKeyAt = nowMs() }
-      if let pid = parts.desktop.frontmost() { fence.touch(pid) }
+      fence.touch(parts.desktop.frontmost() ?? Fence.anywhere)
     case .press(let spot):
-      if let pid = pid(at: spot) { fence.hold(pid) }
+      fence.hold(pid(at: spot) ?? Fence.anywhere)
       shake?.button(down: true)
     case .lift:
       fence.lift()
       shake?.button(down: false)
     case .wheel(let spot):
-      if let pid = pid(at: spot) { fence.touch(pid) }
+      fence.touch(pid(at: spot) ?? Fence.anywhere)
     case .move(let spot):
+      fence.touch(Fence.anywhere)
       if shake?.move(to: spot) == true { stop(.shake) }
     case .stopKey:
       stop(.stopKey)
@@ -230,7 +231,9 @@ final class Charge {
     fence.watch()
     let idle = parts.watcher.idleMs()
     let front = parts.desktop.frontmost()
-    if let front { fence.suspect(front, .keyboard, idleMs: idle.keyboard) }
-    for case let pid? in [front, pid(at: parts.input.pointer())] { fence.suspect(pid, .pointer, idleMs: idle.pointer) }
+    fence.suspect(front ?? Fence.anywhere, .keyboard, idleMs: idle.keyboard)
+    for used in [front, pid(at: parts.input.pointer())] {
+      fence.suspect(used ?? Fence.anywhere, .pointer, idleMs: idle.pointer)
+    }
   }
 }

@@ -9,6 +9,8 @@ final class Fence {
     case open, unsure, fenced
   }
 
+  /// In place of a pid: the whole desktop. Whatever touches a process touches it too.
+  static let anywhere = 0
   /// In less time than this, a hand cannot get from a card's button to a click in an app.
   private static let reachMs = 300.0
 
@@ -39,13 +41,14 @@ final class Fence {
   func suspect(_ pid: Int, _ device: Device, idleMs: Double) {
     let at = clock() - idleMs
     if at > blindSince && (device == .keyboard || blindMs >= Self.reachMs) {
-      suspected[pid] = max(at, suspected[pid] ?? at)
+      for place in [pid, Self.anywhere] { suspected[place] = max(at, suspected[place] ?? at) }
     }
   }
 
   /// A key or a turn of the wheel.
   func touch(_ pid: Int) {
-    if isWatching { touched[pid] = clock() }
+    guard isWatching else { return }
+    for place in [pid, Self.anywhere] { touched[place] = clock() }
   }
 
   /// A button goes down. A drag or a selection counts for as long as it lasts.
@@ -61,7 +64,7 @@ final class Fence {
   }
 
   func touchedAt(_ pid: Int) -> Double? {
-    pid == held ? clock() : touched[pid]
+    pid == held || (pid == Self.anywhere && held != nil) ? clock() : touched[pid]
   }
 
   /// Also says how long until it can change.
@@ -75,7 +78,8 @@ final class Fence {
 
   /// Forgets every other process.
   func keep(_ pids: Set<Int>) {
-    touched = touched.filter { pids.contains($0.key) }
-    suspected = suspected.filter { pids.contains($0.key) }
+    let kept = pids.union([Self.anywhere])
+    touched = touched.filter { kept.contains($0.key) }
+    suspected = suspected.filter { kept.contains($0.key) }
   }
 }

@@ -88,7 +88,7 @@ public sealed class Charge(Clock clock, IWindows windows, IWatcher watcher, IMar
 
     public void PressedKey(long? window, KeyEffect escape)
     {
-        if (escape != KeyEffect.StopAndSwallow && windows.PidOf(window) is { } pid) Fence.Touch(pid);
+        if (escape != KeyEffect.StopAndSwallow) Fence.Touch(windows.PidOf(window) ?? Fence.Anywhere);
         if (escape != KeyEffect.Pass) Interrupt("escape");
     }
 
@@ -97,7 +97,7 @@ public sealed class Charge(Clock clock, IWindows windows, IWatcher watcher, IMar
     public void PressedButton(long? window, bool held)
     {
         if (held) _shake?.Button(down: true);
-        if (windows.PidOf(window) is not { } pid) return;
+        var pid = windows.PidOf(window) ?? Fence.Anywhere;
         if (held) Fence.Hold(pid);
         else Fence.Touch(pid);
     }
@@ -110,6 +110,7 @@ public sealed class Charge(Clock clock, IWindows windows, IWatcher watcher, IMar
 
     public void MovedPointer(Spot travelled)
     {
+        Fence.Touch(Fence.Anywhere);
         if (_shake?.Move(travelled) == true) Interrupt("shake");
     }
 
@@ -138,7 +139,7 @@ public sealed class Charge(Clock clock, IWindows windows, IWatcher watcher, IMar
         // Windows has one idle clock for all devices, and the click that answered a card has reset it.
         foreach (var window in new[] { windows.Focused(), windows.At(pointer()) })
         {
-            if (windows.PidOf(window) is { } pid) Fence.Suspect(pid, keyboard: false, watcher.IdleMs);
+            Fence.Suspect(windows.PidOf(window) ?? Fence.Anywhere, keyboard: false, watcher.IdleMs);
         }
     }
 }

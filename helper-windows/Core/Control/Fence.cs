@@ -6,6 +6,9 @@ public enum Verdict { Open, Unsure, Fenced }
 /// <summary>Keeps agents out of an app that the person is using. It holds one time per process, and never what was pressed.</summary>
 public sealed class Fence(Clock clock)
 {
+    /// <summary>In place of a pid: the whole desktop. Whatever touches a process touches it too.</summary>
+    public const int Anywhere = 0;
+
     // In less time than this, a hand cannot get from a card's button to a click in an app.
     private const double ReachMs = 300;
 
@@ -29,13 +32,14 @@ public sealed class Fence(Clock clock)
     public void Suspect(int pid, bool keyboard, double idleMs)
     {
         var at = clock.Now - idleMs;
-        if (at > _blindSince && (keyboard || _blindMs >= ReachMs)) _suspected[pid] = Math.Max(at, _suspected.GetValueOrDefault(pid, at));
+        if (at <= _blindSince || (!keyboard && _blindMs < ReachMs)) return;
+        foreach (var place in new[] { pid, Anywhere }) _suspected[place] = Math.Max(at, _suspected.GetValueOrDefault(place, at));
     }
 
     /// <summary>A key or a turn of the wheel.</summary>
     public void Touch(int pid)
     {
-        if (Watching) _touched[pid] = clock.Now;
+        if (Watching) _touched[pid] = _touched[Anywhere] = clock.Now;
     }
 
     /// <summary>A button goes down. A drag or a selection counts for as long as it lasts.</summary>
@@ -52,7 +56,8 @@ public sealed class Fence(Clock clock)
         _held = null;
     }
 
-    public double? TouchedAt(int pid) => pid == _held ? clock.Now : _touched.TryGetValue(pid, out var at) ? at : null;
+    public double? TouchedAt(int pid) =>
+        pid == _held || (pid == Anywhere && _held is not null) ? clock.Now : _touched.TryGetValue(pid, out var at) ? at : null;
 
     /// <summary>Also says how long until it can change.</summary>
     public (Verdict Verdict, double WaitMs) Judge(int pid, double fenceMs)
@@ -65,7 +70,7 @@ public sealed class Fence(Clock clock)
     /// <summary>Forgets every other process.</summary>
     public void Keep(IReadOnlyCollection<int> pids)
     {
-        foreach (var pid in _touched.Keys.Concat(_suspected.Keys).Except(pids).ToList())
+        foreach (var pid in _touched.Keys.Concat(_suspected.Keys).Except(pids.Append(Anywhere)).ToList())
         {
             _touched.Remove(pid);
             _suspected.Remove(pid);

@@ -16,6 +16,14 @@ internal sealed class Windows(Clock clock, Events events, Capture capture) : IWi
         return (windows, processes);
     });
 
+    public (List<Rect>, List<Layer>) Layout()
+    {
+        var monitors = Screen.AllScreens.OrderBy(screen => !screen.Primary).Select(screen => screen.Bounds);
+        // The halo lets clicks through, which makes it a decoration.
+        var shown = Hwnd.TopLevel().Where(window => window.Shows && window.Kind != WindowKind.Decoration);
+        return ([.. monitors.Select(each => new Rect(each.X, each.Y, each.Width, each.Height))], [.. shown.Select(LayerOf)]);
+    }
+
     public Window? Find(long id)
     {
         var window = Hwnd.Of(id);
@@ -45,6 +53,11 @@ internal sealed class Windows(Clock clock, Events events, Capture capture) : IWi
     public Task Manage(IAction action, Step.Manage step) => Arrange.Perform(clock, this, action, step);
 
     public Task<Data> Capture(Window window, Shot shot, double hungMs) => capture.Take(window, shot, hungMs);
+
+    private static Layer LayerOf(Hwnd window) =>
+        IsListed(window) ? new(window.Frame, window.Id, Popup: false)
+        : window.Kind == WindowKind.Popup && Home(window) is { } home && IsListed(home) ? new(window.Outer, home.Id, Popup: true)
+        : new(window.Outer, null, Popup: false);
 
     private static bool IsListed(Hwnd window) =>
         window.Kind is not (WindowKind.Popup or WindowKind.Decoration) && !window.Outer.IsEmpty && window.App is not null;

@@ -23,6 +23,7 @@ extension PretendSystem: Accessibility, Desktop {
   func surface(_ id: Int) -> Surface? { surface(from: link.ask("surface", id)) }
   func surfaceId(at spot: Spot) -> Int? { link.ask("surfaceId", spot).int }
   func isOnOtherSpace(_ id: Int) -> Bool { link.ask("isOnOtherSpace", id).isTrue }
+  func displays() -> [Box] { link.ask("displays").items.compactMap { $0.box } }
   func workAreas() -> [Box] { link.ask("workAreas").items.compactMap { $0.box } }
   func frontmost() -> Int? { link.ask("frontmost").int }
   func isLocked() -> Bool { link.ask("isLocked").isTrue }
