@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
 // Imports point one way: a folder of the server imports none of those that are listed above it.
-const layers = [["cli", "mcp"], ["panel"], ["tools"], ["road"], ["policy", "view", "helper"]];
+const layers = [["cli", "mcp"], ["panel"], ["tools"], ["road"], ["private"], ["policy", "view", "helper"]];
 
 const sdk = { group: ["@modelcontextprotocol/*"], message: "Only server/mcp speaks MCP." };
 const outside = { regex: "^(\\.\\./)+(test|scripts|bench)/", message: "The server stands alone." };

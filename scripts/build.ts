@@ -24,7 +24,7 @@ const withoutBallast: Plugin = {
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: packageFolder,
-  entryPoints: { halohand: "server/main.ts" },
+  entryPoints: { halohand: "server/main.ts", supervisor: "server/private/supervisor.js" },
   outdir: dist,
   bundle: true,
   splitting: true,

@@ -1,14 +1,10 @@
-// A throwaway X11 desktop for the tests, the demo and the benchmark. It shares nothing with the user's own.
-import { execFile, spawn, type ChildProcessByStdio } from "node:child_process";
-import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+// The product's private desktop with a home of its own, for the tests, the demo and the benchmark.
+import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { createInterface } from "node:readline";
-import type { Readable, Writable } from "node:stream";
-import { promisify } from "node:util";
 import type { Rect } from "../../server/helper/shapes.ts";
+import { Session, type Variables } from "../../server/private/session.ts";
+import { startX11, withoutServices } from "../../server/private/x11.ts";
 import { until } from "./until.ts";
 
 export const checkout = join(import.meta.dirname, "../..");
@@ -21,8 +17,8 @@ const windowManagers = {
   kwin_x11: [],
 };
 
-export type Environment = Record<string, string>;
-export type Child = ChildProcessByStdio<Writable, Readable, Readable>;
+export type Environment = Variables;
+export type { Child } from "../../server/private/session.ts";
 
 export interface DesktopOptions {
   windowManager?: keyof typeof windowManagers;
@@ -37,101 +33,33 @@ export interface ListedWindow {
   title: string;
 }
 
-export class Desktop {
-  readonly folder = mkdtempSync(join(tmpdir(), "halohand-"));
-  readonly home = join(this.folder, "home");
-  readonly env: Environment = {
-    PATH: process.env.PATH ?? "/usr/bin:/bin",
-    LANG: "C.UTF-8",
-    HOME: this.home,
-    TMPDIR: join(this.folder, "tmp"),
-    XDG_RUNTIME_DIR: join(this.folder, "run"),
-    XDG_CONFIG_HOME: join(this.home, ".config"),
-    XDG_CACHE_HOME: join(this.home, ".cache"),
-    XDG_STATE_HOME: join(this.home, ".local/state"),
-    XDG_DATA_HOME: join(this.home, ".local/share"),
-  };
-  readonly #log = join(this.folder, "log");
-  readonly #reaper = spawn(process.execPath, [join(import.meta.dirname, "reaper.js"), this.folder], {
-    detached: true,
-    stdio: ["pipe", "ignore", "inherit"],
-  });
-  readonly #reaped = once(this.#reaper, "exit");
+export class Desktop extends Session {
+  private constructor(folder: string) {
+    // Tests give programs any part of the variables, so each path in the folder marks a process as the desktop's.
+    super(folder, `=${folder}/`, join(folder, "home"));
+    const folders = {
+      HOME: this.home,
+      TMPDIR: join(folder, "tmp"),
+      XDG_RUNTIME_DIR: join(folder, "run"),
+      XDG_CONFIG_HOME: join(this.home, ".config"),
+      XDG_CACHE_HOME: join(this.home, ".cache"),
+      XDG_STATE_HOME: join(this.home, ".local/state"),
+      XDG_DATA_HOME: join(this.home, ".local/share"),
+    };
+    for (const path of Object.values(folders)) mkdirSync(path, { recursive: true, mode: 0o700 });
+    Object.assign(this.env, { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8" }, folders);
+  }
 
-  static async start(options: DesktopOptions = {}): Promise<Desktop> {
-    const desktop = new Desktop();
+  static async start({ windowManager = "openbox", size = "1600x1000", env }: DesktopOptions = {}): Promise<Desktop> {
+    const desktop = new Desktop(mkdtempSync(join(tmpdir(), "halohand-")));
+    Object.assign(desktop.env, env, withoutServices);
     try {
-      await desktop.#start(options);
+      await startX11(desktop, { size, windowManager: [windowManager, ...windowManagers[windowManager]] });
       return desktop;
     } catch (cause) {
-      const log = desktop.log();
       await desktop.stop();
-      throw new Error(`The desktop did not start.\n${log}`, { cause });
+      throw new Error(`The desktop did not start.\n${desktop.log()}`, { cause });
     }
-  }
-
-  async #start({ windowManager = "openbox", size = "1600x1000", env }: DesktopOptions) {
-    writeFileSync(this.#log, "");
-    for (const path of Object.values(this.env)) {
-      if (path.startsWith(this.folder)) mkdirSync(path, { recursive: true, mode: 0o700 });
-    }
-    const authority = join(this.folder, "Xauthority");
-    Object.assign(this.env, { XAUTHORITY: authority, XDG_SESSION_TYPE: "x11" }, env);
-    // There is no settings daemon, no GPU and no file system daemon here.
-    Object.assign(this.env, { GSETTINGS_BACKEND: "memory", GSK_RENDERER: "cairo", GIO_USE_VFS: "local" });
-
-    // The server takes any cookie in the file. Clients look theirs up by the number, which is not known yet.
-    const cookie = randomBytes(16).toString("hex");
-    await this.run("xauth", ["add", ":0", ".", cookie]);
-    const server = [
-      "-displayfd",
-      "1",
-      "-auth",
-      authority,
-      "-screen",
-      "0",
-      `${size}x24`,
-      "-nolisten",
-      "tcp",
-      "-noreset",
-    ];
-    const display = `:${await firstLine(this.spawn("Xvfb", server))}`;
-    await this.run("xauth", ["add", display, ".", cookie]);
-    this.env.DISPLAY = display;
-
-    const bus = `unix:path=${this.folder}/run/bus`;
-    this.env.DBUS_SESSION_BUS_ADDRESS = bus;
-    await firstLine(this.spawn("dbus-daemon", ["--session", "--nofork", "--print-address", `--address=${bus}`]));
-
-    const query = ["--print-reply=literal", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"];
-    const accessibility = await this.run("dbus-send", query);
-    await this.run("xprop", ["-root", "-f", "AT_SPI_BUS", "8s", "-set", "AT_SPI_BUS", accessibility.trim()]);
-
-    this.spawn(windowManager, windowManagers[windowManager]).stdout.resume();
-    await until(windowManager, async () =>
-      (await this.run("xprop", ["-root", "_NET_SUPPORTING_WM_CHECK"])).includes("#"),
-    );
-  }
-
-  /** Starts a program that ends with the desktop at the latest. Its stderr goes to `log()`. */
-  spawn(command: string, args: string[] = [], env: Environment = {}): Child {
-    const child = spawn(command, args, { env: { ...this.env, ...env }, cwd: this.home, detached: true });
-    const tell = (sign: string) =>
-      this.#reaper.stdin.writable && this.#reaper.stdin.write(`${sign}${String(child.pid)}\n`);
-    const note = (text: unknown) => {
-      if (this.#reaper.stdin.writable) appendFileSync(this.#log, String(text));
-    };
-    tell("+");
-    child.on("exit", () => tell("-")).on("error", note);
-    child.stderr.on("data", note);
-    child.stdin.on("error", note);
-    return child;
-  }
-
-  /** Runs a program to its end, and gives its stdout. */
-  async run(command: string, args: string[] = [], env: Environment = {}): Promise<string> {
-    const options = { env: { ...this.env, ...env }, cwd: this.home, maxBuffer: 64 << 20 };
-    return (await promisify(execFile)(command, args, options)).stdout;
   }
 
   /** Writes a file under the desktop's home, and gives its path. */
@@ -140,10 +68,6 @@ export class Desktop {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content);
     return path;
-  }
-
-  log(): string {
-    return readFileSync(this.#log, "utf8");
   }
 
   /** The managed windows, oldest first. */
@@ -190,18 +114,4 @@ export class Desktop {
     await this.run(python, ["-c", grab, path]);
     return readFileSync(path);
   }
-
-  /** Ends every process of the desktop, and removes its folder. */
-  async stop(): Promise<void> {
-    this.#reaper.stdin.end();
-    await this.#reaped;
-  }
-}
-
-async function firstLine(child: Child): Promise<string> {
-  for await (const line of createInterface({ input: child.stdout })) {
-    child.stdout.resume();
-    return line;
-  }
-  throw new Error(`${child.spawnfile} ended before it was ready`);
 }
