@@ -148,11 +148,12 @@ export const operations = {
   },
   /**
    * All the text of a field or document, scrolled-away parts too, until `limit` is reached. A block is the whole text
-   * of one element, which `selectText` takes: the field itself, or each paragraph.
+   * of one element, which `selectText` takes: the field itself, or each paragraph. Where it saves work, a helper leaves
+   * out up to `skip` characters at the start of a field, and says how many as `skipped`. They count towards `limit`.
    */
   text: {
-    args: inWindow({ handle: text, limit: int }),
-    result: z.object({ blocks: z.array(z.object({ handle: text, text })), truncated: flag }),
+    args: inWindow({ handle: text, limit: int, skip: z.optional(int) }),
+    result: z.object({ blocks: z.array(z.object({ handle: text, text })), truncated: flag, skipped: z.optional(int) }),
   },
   /** The text of a block of cells, clipped to the table, and the names of those columns. */
   rows: {
