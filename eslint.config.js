@@ -47,6 +47,14 @@ export default defineConfig(
     rules: { "@typescript-eslint/no-explicit-any": "off" },
   },
   { files: ["test/fixtures/*.js"], rules: { "no-undef": "off" } },
+  {
+    files: ["helper-linux/halohand_helper/wayland/gnome/extension/*.js"],
+    languageOptions: {
+      globals: Object.fromEntries(
+        ["global", "console", "setTimeout", "clearTimeout", "TextDecoder", "TextEncoder"].map((name) => [name, false]),
+      ),
+    },
+  },
   restrict("server/**", [], sdk),
   layers.flatMap((layer, index) =>
     layer.map((folder) =>

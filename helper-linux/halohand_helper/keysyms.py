@@ -48,14 +48,20 @@ def keysym_of(key: str) -> int:
 def read_layout(keymap: bytes) -> dict[int, Stroke]:
     """The simplest stroke for each keysym. A dead key gives no character, so none is ever used."""
     strokes: dict[int, Stroke] = {}
-    for keysym, stroke in _strokes(keymap):
-        if keysym and keysym not in _KEYPAD:
-            point = _library().xkb_keysym_to_utf32(keysym)
-            strokes.setdefault(keysym_of(chr(point)) if point >= 0xA0 else keysym, stroke)
+    for keysym, stroke in all_strokes(keymap):
+        strokes.setdefault(keysym, stroke)
     return strokes
 
 
-def _strokes(source: bytes) -> Iterator[tuple[int, Stroke]]:
+def all_strokes(keymap: bytes, locked: int = 0) -> Iterator[tuple[int, Stroke]]:
+    """The simpler ones first, with those modifiers locked."""
+    for keysym, stroke in _strokes(keymap, locked):
+        if keysym and keysym not in _KEYPAD:
+            point = _library().xkb_keysym_to_utf32(keysym)
+            yield keysym_of(chr(point)) if point >= 0xA0 else keysym, stroke
+
+
+def _strokes(source: bytes, locked: int) -> Iterator[tuple[int, Stroke]]:
     xkb = _library()
     no_includes = 1
     context = ctypes.c_void_p(xkb.xkb_context_new(no_includes))
@@ -68,7 +74,7 @@ def _strokes(source: bytes) -> Iterator[tuple[int, Stroke]]:
         for keycodes in (_USUAL_KEYS, _OTHER_KEYS):
             for group in range(xkb.xkb_keymap_num_layouts(keymap)):
                 for modifiers in _LEVELS:
-                    xkb.xkb_state_update_mask(state, modifiers, 0, 0, 0, 0, group)
+                    xkb.xkb_state_update_mask(state, modifiers, 0, locked, 0, 0, group)
                     for keycode in keycodes:
                         yield xkb.xkb_state_key_get_one_sym(state, keycode), Stroke(keycode, modifiers, group)
     finally:

@@ -29,9 +29,9 @@ class KeycodeInput(ABC):
     def rest(self) -> None:
         """Ends the session."""
 
-    async def learn(self, keysyms: Sequence[int]) -> set[int]:
+    async def learn(self, keysyms: Sequence[int], shortcut: bool = False) -> set[int]:
         keys = await self.keys()
-        return {keysym for keysym in set(keysyms) if keys.stroke(keysym) is None}
+        return {keysym for keysym in set(keysyms) if keys.stroke(keysym, shortcut=shortcut) is None}
 
     async def strike(self, keysym: int, modifiers: Sequence[str]) -> None:
         keys = await self.keys()

@@ -7,14 +7,13 @@ import sys
 from pathlib import Path
 
 from ..accessibility import wire
-from ..accessibility.connection import Connection
 from ..failure import Failure
 from ..parts import Data
+from .session_bus import ask
 
 _STORE = "org.freedesktop.impl.portal.PermissionStore"
 _STORE_PATH = "/org/freedesktop/impl/portal/PermissionStore"
 _TABLE = "remote-desktop"
-_STORE_MS = 10_000
 _FIX = (
     "Run `halohand setup`. In the system's Remote Desktop dialog, allow remote interaction, "
     "leave the choice remembered, and confirm."
@@ -43,7 +42,7 @@ class Portal:
         """Raises the system's dialog if need be, and returns once the person has answered it either way."""
         if not self._asking and await self.missing():
             try:
-                os.close(await self.open(ask=True))
+                os.close(await self.open(may_ask=True))
             except Failure as failure:
                 if failure.code != "permission_denied":
                     raise
@@ -55,7 +54,7 @@ class Portal:
         await self._ask_store("Delete")
         self._token_file.unlink(missing_ok=True)
 
-    async def open(self, *, ask: bool = False) -> int:
+    async def open(self, *, may_ask: bool = False) -> int:
         """Starts a session, which lasts until `close`, and gives the descriptor of its EIS connection."""
         if self._asking:
             raise Failure("permission_denied", "the system's Remote Desktop dialog has yet to be answered", "none")
@@ -63,9 +62,9 @@ class Portal:
             self._end()
             if self._process:
                 await self._process.wait()
-            self._asking = ask
+            self._asking = may_ask
             try:
-                answer, descriptors = await self._start("ask" if ask else "restore")
+                answer, descriptors = await self._start("ask" if may_ask else "restore")
             except BaseException:
                 self._end()
                 raise
@@ -112,13 +111,8 @@ class Portal:
 
     async def _ask_store(self, method: str) -> object:
         """None if the portal does not know the token, as after the person has withdrawn it."""
-        address = os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={os.environ.get('XDG_RUNTIME_DIR')}/bus"
-        try:
-            call = wire.call(_STORE, method, "ss", _TABLE, self._token_file.read_text())
-            store = Connection(address, _STORE, lambda: _STORE_MS)
-        except OSError:
+        if not self._token_file.exists():
             return None
-        try:
-            return await store.one(_STORE_PATH, call)
-        finally:
-            store.close()
+        return (await ask(_STORE, _STORE_PATH, wire.call(_STORE, method, "ss", _TABLE, self._token_file.read_text())))[
+            0
+        ]

@@ -1,0 +1,61 @@
+// Pictures of one window, from its own buffers, and of the screen. Both are PNGs.
+import Gio from "gi://Gio";
+import Shell from "gi://Shell";
+import { finished, now, until } from "./waiting.js";
+
+// An app that gets a frame again draws within this, if it has anything to draw.
+const wakingMs = 80;
+
+function bytesOf(stream) {
+  stream.close(null);
+  return stream.steal_as_bytes().toArray();
+}
+
+export class Camera {
+  operations = {
+    window: ({ window }) => this._window(window),
+    screen: ({ area }) => this._screen(area),
+  };
+
+  constructor(layout, figures) {
+    this._layout = layout;
+    this._figures = figures;
+  }
+
+  destroy() {}
+
+  async _window(id) {
+    await this._layout.still();
+    await this._wake(this._layout.actorOf(id));
+    const actor = this._layout.actorOf(id);
+    const area = [Math.floor(actor.x), Math.floor(actor.y), Math.ceil(actor.width), Math.ceil(actor.height)];
+    const texture = actor.paint_to_content(null)?.get_texture();
+    if (!texture) throw new Error("the window has drawn nothing yet");
+    const stream = Gio.MemoryOutputStream.new_resizable();
+    const save = (done) => Shell.Screenshot.composite_to_stream(texture, 0, 0, -1, -1, 1, null, 0, 0, 1, stream, done);
+    Shell.Screenshot.composite_to_stream_finish(await finished(save));
+    return { area, bytes: bytesOf(stream) };
+  }
+
+  /** What a covered window last drew can be long out of date. */
+  async _wake(actor) {
+    if (actor.has_mapped_clones() || actor.meta_window.is_override_redirect()) return;
+    const sleep = this._layout.keepAwake(actor);
+    let drewAt = Infinity;
+    const drew = () => void (drewAt = now());
+    actor.connectObject("damaged", drew, this);
+    const painted = global.stage.connect("after-paint", () => (drewAt = Math.min(drewAt, now())));
+    actor.queue_redraw();
+    await until(() => now() - drewAt > wakingMs, 6 * wakingMs);
+    global.stage.disconnect(painted);
+    actor.disconnectObject(this);
+    sleep();
+  }
+
+  async _screen(area) {
+    const [shooter, stream] = [new Shell.Screenshot(), Gio.MemoryOutputStream.new_resizable()];
+    const take = (done) => this._figures.without(() => shooter.screenshot_area(...area, stream, done));
+    shooter.screenshot_area_finish(await finished(take));
+    return { bytes: bytesOf(stream) };
+  }
+}

@@ -1,0 +1,70 @@
+"""Serves a selection as an X11 app."""
+
+from collections.abc import Callable, Mapping
+
+from Xlib import X
+from Xlib.error import ConnectionClosedError, DisplayError, XauthError
+
+from ...failure import Failure
+from ...x11.connection import Connection, Event
+from ...x11.selection import CONCEALED, Loan, Selection
+from ...x11.transfer import Deliveries, Format
+
+_TEXTS = ("text/plain", "text/plain;charset=utf-8")
+_COPIED_S = 2.0
+
+
+class Offers:
+    def __init__(self) -> None:
+        try:
+            self._connection = connection = Connection()
+        except (DisplayError, ConnectionClosedError, XauthError) as error:
+            raise Failure("unsupported_capability", "on GNOME the clipboard needs XWayland, which is off") from error
+        connection.display.xfixes_query_version()
+        deliveries = Deliveries(connection)
+        self._selections = {name: Selection(connection, deliveries, name.upper()) for name in ("clipboard", "primary")}
+        self._offers: dict[int, Offer] = {}
+        connection.subscribe(self._note)
+
+    @property
+    def lost(self) -> bool:
+        return self._connection.lost.is_set()
+
+    def make(self, selection: str, content: Mapping[str, bytes]) -> "Offer":
+        atom = self._connection.atom
+        formats = {atom(name): Format(atom(name), 8, data) for name, data in content.items()}
+        if _TEXTS[1] in content:
+            formats.setdefault(atom("UTF8_STRING"), Format(atom("UTF8_STRING"), 8, content[_TEXTS[1]]))
+        # Mutter's own clipboard manager copies the text at once, which is no paste.
+        copied = selection == "clipboard" and any(name in content for name in _TEXTS)
+        offer = Offer(self._connection, set(formats) - {atom(CONCEALED)}, copied)
+        self._offers[atom(selection.upper())] = offer
+        # Mutter asks before `keep` has returned.
+        self._selections[selection].loan = Loan(formats, lambda _: True)
+        self._selections[selection].keep(formats, self._connection.time())
+        return offer
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _note(self, event: Event) -> None:
+        if event.type == X.SelectionRequest and (offer := self._offers.get(event.selection)):
+            offer.asked(event.target)
+
+
+class Offer:
+    def __init__(self, connection: Connection, formats: set[int], copied: bool) -> None:
+        self._connection = connection
+        self._formats = formats
+        self._awaits_copy = copied
+        self._fetched: Callable[[], None] = lambda: None
+
+    async def pass_on(self, fetched: Callable[[], None]) -> None:
+        """Calls back for the fetches after Mutter's own."""
+        await self._connection.until(lambda: not self._awaits_copy, _COPIED_S)
+        self._fetched = fetched
+
+    def asked(self, target: int) -> None:
+        if target in self._formats:
+            self._awaits_copy = False
+            self._fetched()
