@@ -14,6 +14,7 @@ from .connection import Departed
 from .detail import detail, element_of
 from .events import Events
 from .focus import find_focus
+from .foresight import Foresight
 from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
@@ -30,6 +31,7 @@ class Atspi:
         self._run = os.urandom(8).hex()
         self._bus = Bus(bus_hint, lambda: self.hung_ms)
         self._events = Events(self._bus)
+        self._foresight = Foresight()
 
     async def enable(self) -> None:
         """Turns accessibility on for the apps that start from now on."""
@@ -42,15 +44,23 @@ class Atspi:
     async def read(self, window: Window, args: Data) -> Data:
         if "root" in args:
             roots = await read_under(*await self._locate(window, args["root"]), args)
+        elif scene := await self._scene(window):
+            look = (scene.app.name, window.id, args["reach"], args.get("depth"))
+            with self._foresight.ahead(await scene.app.link(), look) as scene.link:
+                roots = await read_window(scene, args)
         else:
-            scene = await self._scene(window)
-            roots = await read_window(scene, args) if scene else []
+            roots = []
         elements, truncated = flatten(roots, args["maxElements"])
         return {"elements": elements, "truncated": truncated}
 
     async def inspect(self, window: Window, args: Data) -> Data:
         if "handle" in args:
-            return {"element": await detail(*await self._locate(window, args["handle"]), args["valueLength"])}
+            scene = await self._scene_of_element(window)
+            with self._foresight.ahead(await scene.app.link(), (scene.app.name, args["handle"])) as scene.link:
+                return {"element": await detail(scene, await locate(scene, args["handle"]), args["valueLength"])}
+        return await self._inspect_focus(window, args)
+
+    async def _inspect_focus(self, window: Window, args: Data) -> Data:
         scene = await self._scene(window)
         target = await find_focus(scene) if scene else None
         return {"element": await detail(scene, target, args["valueLength"])} if scene and target else {}
@@ -82,6 +92,7 @@ class Atspi:
                 raise
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
+        self._foresight.forget()
         await asyncio.sleep(max((app.toolkit.places_lag_s for app in self._bus.connected(pid)), default=0))
 
     async def ping(self, pid: int) -> None:
@@ -124,9 +135,13 @@ class Atspi:
         return None
 
     async def _locate(self, window: Window, handle: str) -> tuple[Scene, Target]:
+        scene = await self._scene_of_element(window)
+        return scene, await locate(scene, handle)
+
+    async def _scene_of_element(self, window: Window) -> Scene:
         if not (scene := await self._scene(window)):
             raise gone()
-        return scene, await locate(scene, handle)
+        return scene
 
     async def _grid(self, window: Window, handle: str) -> Grid:
         scene, target = await self._locate(window, handle)

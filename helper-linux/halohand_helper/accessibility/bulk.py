@@ -8,7 +8,7 @@ import asyncio
 from struct import Struct
 
 from . import calls
-from .connection import Connection
+from .connection import Link
 from .node import Node
 from .toolkits import Toolkit
 from .vocabulary import role_of
@@ -25,7 +25,7 @@ class Bulk:
         self._muddled: set[str] = set()
         self._children: dict[str, dict[int, Node]] = {}
 
-    async def load(self, link: Connection) -> None:
+    async def load(self, link: Link) -> None:
         reply = await link.one("/org/a11y/atspi/cache", _GET_ITEMS)
         if not isinstance(reply, Undecoded):
             return

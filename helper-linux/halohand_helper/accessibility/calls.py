@@ -36,10 +36,12 @@ def child_at(index: int) -> Call:
     return method("Accessible.GetChildAtIndex", "i", index)
 
 
+@lru_cache(256)
 def at_point(x: int, y: int, system: int) -> Call:
     return method("Component.GetAccessibleAtPoint", "iiu", x, y, system)
 
 
+@lru_cache(64)
 def action_name(index: int) -> Call:
     return method("Action.GetName", "i", index)
 

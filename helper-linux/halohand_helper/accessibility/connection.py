@@ -5,9 +5,9 @@ import fcntl
 import os
 import socket
 import termios
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import unquote
 
 from ..failure import Failure
@@ -22,6 +22,16 @@ _BYTES_PER_TURN = 8192
 _LOOK_S = 0.1
 
 Replies = asyncio.Future[list[Any]]
+
+
+class Link(Protocol):
+    """What reading needs of a connection."""
+
+    def ask(self, path: str, /, *calls: Call) -> Awaitable[list[Any]]: ...
+
+    def ask_each(self, paths: list[str], /, *calls: Call) -> Awaitable[list[Any]]: ...
+
+    def one(self, path: str, call: Call, /) -> Awaitable[Any]: ...
 
 
 class Departed(Failure):

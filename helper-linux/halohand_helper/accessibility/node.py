@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from . import calls
-from .connection import Connection
+from .connection import Link
 from .geometry import Extents
 from .native import State, state_bits
 from .toolkits import Toolkit
@@ -30,7 +30,7 @@ def coordinates(toolkit: Toolkit) -> int:
 
 
 async def probe(
-    link: Connection, toolkit: Toolkit, paths: list[str], measured: bool, states: list[int] | None = None
+    link: Link, toolkit: Toolkit, paths: list[str], measured: bool, states: list[int] | None = None
 ) -> list[Node]:
     """Those of the objects that still exist. `states` saves asking for them again."""
     asked = [calls.ROLE, calls.NAME, calls.CHILD_COUNT]

@@ -6,7 +6,7 @@ from ..parts import Rect, Window
 from . import calls
 from .app import App
 from .bulk import Bulk
-from .connection import Connection
+from .connection import Link
 from .geometry import Projection
 from .handles import Handles, gone
 from .node import Node, coordinates, probe
@@ -17,7 +17,7 @@ from .wire import Call
 @dataclass
 class Scene:
     app: App
-    link: Connection
+    link: Link
     toolkit: Toolkit
     window: Window
     handles: Handles
