@@ -9,6 +9,7 @@ import type { Terms } from "../policy/settings.ts";
 import { quote } from "../view/text.ts";
 import type { Agent } from "./agent.ts";
 import type { Place } from "./place.ts";
+import type { Sight, Tree } from "./sight.ts";
 import { until } from "./waiting.ts";
 
 /** Kept back from every wait, for the reading that follows it. */
@@ -25,6 +26,10 @@ export class Call {
   readonly actedIn = new Map<number, Place>();
   /** Whether it was allowed to bring a window forward. */
   foreground = false;
+  /** It holds several steps, and one diff follows them all. */
+  batch = false;
+  /** A window's tree that can serve the diff too, as nothing has been asked of any app since it was read. */
+  lastRead: { sight: Sight; tree: Tree } | undefined;
 
   private readonly ending = new AbortController();
   private readonly deadline: number;
@@ -92,6 +97,7 @@ export class Call {
   }
 
   async request<Op extends Operation>(op: Op, args: Args<Op> | ((epoch: number) => Args<Op>)): Promise<Result<Op>> {
+    if (op !== "windows") this.lastRead = undefined;
     const timeLeft = (): number => this.deadline - performance.now() - 1000;
     const helper = await until(this.agent.helper(this.gate()), timeLeft(), this.signal);
     if (!helper)

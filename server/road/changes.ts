@@ -34,9 +34,10 @@ export async function changesSince(call: Call, budget: number): Promise<Changes>
     front = now[0] ?? front;
   }
 
+  const { lastRead } = call;
   const read = await Promise.all(
     [...places.values()].map((place) =>
-      changesIn(new Sight(call, place), notes).catch((thrown: unknown) => {
+      changesIn(new Sight(call, place), notes, lastRead).catch((thrown: unknown) => {
         if (hasCode(thrown, "window_not_found")) return closed(call, place.window);
         if (!hasCode(thrown, "action_timeout", "accessibility_error")) throw thrown;
         notes.add(`The window could not be read afterwards: ${Failure.from(thrown).message}`);
@@ -75,9 +76,11 @@ function closed(call: Call, window: Window): Change[] {
   return diff(view, []);
 }
 
-async function changesIn(sight: Sight, notes: Set<string>): Promise<Change[]> {
+async function changesIn(fresh: Sight, notes: Set<string>, lastRead: Call["lastRead"]): Promise<Change[]> {
+  // With the earlier sight, whatever the person did during that read still counts as unseen.
+  const { sight, tree } = lastRead?.sight.window.id === fresh.window.id ? lastRead : { sight: fresh, tree: undefined };
   const known = sight.hasView;
-  const after = sight.linesOf((await sight.tree()).roots);
+  const after = sight.linesOf((tree ?? (await sight.tree())).roots);
   const before = sight.adopt(after);
   if (!known && after.length === 0)
     notes.add(`Window ${String(sight.window.id)} ${quote(sight.window.title, 100)} has no tree.`);

@@ -1,6 +1,6 @@
 // Acting in one window that has passed the gates. The rules on keys, passwords and the clipboard are applied here,
 // to the steps themselves, so that no tool can miss them.
-import { Failure } from "../errors.ts";
+import { Failure, tolerate } from "../errors.ts";
 import type { Primitive } from "../helper/primitives.ts";
 import type { Detail, Element, Point } from "../helper/shapes.ts";
 import { namesOwnFile, ownFile } from "../policy/blocklist.ts";
@@ -90,6 +90,16 @@ export class Hand {
     }
     this.focus = { element };
     return element;
+  }
+
+  /** A text field as the action has left it, if the read that the diff needs anyway shows all of it. */
+  async leftIn({ handle, role }: Element): Promise<Element | undefined> {
+    if (role !== "textbox" || this.call.batch) return undefined;
+    const tree = await this.sight.tree().catch(tolerate("action_timeout", "accessibility_error", "window_not_found"));
+    if (!tree) return undefined;
+    this.call.lastRead = { sight: this.sight, tree };
+    const field = [...walk(tree.roots)].find(({ element }) => element.handle === handle)?.element;
+    return field?.excerpt ? undefined : field;
   }
 
   /** For a field that was just clicked, in an app that does not tell its focus. */

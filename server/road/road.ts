@@ -98,6 +98,7 @@ export class Road {
     call.app = undefined;
     call.delivery = "none";
     call.acting = tool.kind === "action";
+    call.batch ||= tool.kind === "batch";
     if (tool.kind === "open") return tool.parse(args)(this);
     openAudit(call.agent);
     let outcome = "ok";

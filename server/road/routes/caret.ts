@@ -1,7 +1,7 @@
 // Placing the caret or the selection in a field.
 import { Failure } from "../../errors.ts";
 import type { Modifier, Primitive } from "../../helper/primitives.ts";
-import type { Detail } from "../../helper/shapes.ts";
+import type { Detail, Element } from "../../helper/shapes.ts";
 import { limits } from "../../limits.ts";
 import { primaryModifier } from "../../policy/chords.ts";
 import { has } from "../../view/outline.ts";
@@ -22,7 +22,7 @@ const [toStart, toEnd] = process.platform === "darwin" ? ["Up", "Down"] : ["Home
 export const presses = (key: string, count: number, modifiers: Modifier[] = []): Key[] =>
   Array.from({ length: count }, () => ({ do: "key", key, modifiers }));
 
-export const lengthIn = ({ excerpt, value = "" }: Detail): number => excerpt?.length ?? lengthOf(value);
+export const lengthIn = ({ excerpt, value = "" }: Element): number => excerpt?.length ?? lengthOf(value);
 
 export const isAt = ({ caret, selection }: Detail, { start, end }: Range): boolean =>
   start === end ? !selection && caret === start : selection?.start === start && selection.end === end;

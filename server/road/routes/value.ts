@@ -1,6 +1,7 @@
 // Replacing a control's value, and reading it back.
 import { Failure, hasCode } from "../../errors.ts";
 import type { Detail } from "../../helper/shapes.ts";
+import { limits } from "../../limits.ts";
 import { bestOf, fits, matches } from "../../view/match.ts";
 import { has, isSheetCell, walk, type Node } from "../../view/outline.ts";
 import { fitLines, quote } from "../../view/text.ts";
@@ -107,6 +108,7 @@ async function setText(hand: Hand, element: Detail, value: string): Promise<Effe
   } else {
     throw new Failure("value_not_settable", `This ${element.role} has no value that can be set`);
   }
+  if (value.length <= limits.lineCharacters && (await hand.leftIn(element))?.value === value) return { verified: true };
   return readBack(hand, element, value);
 }
 

@@ -1,6 +1,6 @@
 // Putting text in at the caret.
 import { Failure, hasCode, tolerate } from "../../errors.ts";
-import type { Detail } from "../../helper/shapes.ts";
+import type { Detail, Element } from "../../helper/shapes.ts";
 import { limits } from "../../limits.ts";
 import { isListed } from "../../policy/apps.ts";
 import type { Chord } from "../../policy/chords.ts";
@@ -44,9 +44,16 @@ export async function write(hand: Hand, target: Target, text: string, manner: Ma
   await put(hand, field, text, manner);
   if (field?.role === "spinbutton")
     return { note: "The app may take the number only on Enter or Tab; set_value sets it." };
-  return {
-    verified: field !== undefined && (await eventually(hand.sight, 200, () => holdsAtCaret(hand, field, text))),
-  };
+  return { verified: field !== undefined && (await arrived(hand, field, text)) };
+}
+
+async function arrived(hand: Hand, field: Detail, text: string): Promise<boolean> {
+  const length = lengthOf(text);
+  const showsWhole = lengthIn(field) + length <= limits.lineCharacters;
+  if (showsWhole && holdsAtCaret(await hand.leftIn(field), field, text)) return true;
+  const look = () =>
+    hand.sight.inspect(field.handle, 2 * length + 200).catch(tolerate("element_not_found", "window_not_found"));
+  return eventually(hand.sight, 200, async () => holdsAtCaret(await look(), field, text));
 }
 
 /** Inserting needs no focus. It is given where it can be, so that the next key goes to this field too. */
@@ -106,11 +113,8 @@ async function typeKeys(hand: Hand, text: string, manner: Manner): Promise<void>
 }
 
 /** Whether the text now stands where the caret was, and nothing else has changed the field's length. */
-async function holdsAtCaret({ sight }: Hand, was: Detail, text: string): Promise<boolean> {
+function holdsAtCaret(now: Element | undefined, was: Detail, text: string): boolean {
   const length = lengthOf(text);
-  const now = await sight
-    .inspect(was.handle, 2 * length + 200)
-    .catch(tolerate("element_not_found", "window_not_found"));
   const { start, end } = was.selection ?? { start: was.caret, end: was.caret };
   if (!now?.value || start === undefined || end === undefined) return false;
   const offset = start - (now.excerpt?.start ?? 0);
