@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict, deque
 from collections.abc import Callable
 
+from ..programs.processes import sandbox
 from . import calls
 from .connection import Connection
 from .toolkits import Toolkit, identify
@@ -16,6 +17,10 @@ class App:
     def __init__(self, name: str, pid: int, on_bus: Callable[[str], Connection], hung_ms: Callable[[], float]) -> None:
         self.name = name
         self.pid = pid
+        # A Flatpak app is on the bus through a proxy, whose pid this is.
+        self.sandbox = sandbox(pid)
+        # A process that sees the files that the app sees.
+        self.inmate = pid
         self.toolkit = Toolkit.GTK3
         # The paths of the fields that have ever hidden their text, oldest first.
         self.passwords: dict[str, None] = {}
@@ -105,11 +110,21 @@ class App:
     def _open(self) -> Connection:
         if self._direct:
             try:
-                return Connection(self._direct, None, self._hung_ms)
+                return self._open_directly(self._direct)
             except OSError:
-                # A sandboxed app names a socket that only it can see.
+                # A snap names a socket that only it can see.
                 self._direct = None
         return self._on_bus(self.name)
+
+    def _open_directly(self, address: str) -> Connection:
+        if not self.sandbox:
+            return Connection(address, None, self._hung_ms)
+        link = Connection(address.replace("path=/", f"path=/proc/{self.inmate}/root/"), None, self._hung_ms)
+        # Two runs of one app share their runtime folder, and a link in it can lead anywhere.
+        if sandbox(link.peer_pid) != self.sandbox:
+            link.close()
+            raise OSError("the socket is not this sandbox's")
+        return link
 
     async def _introduce(self) -> None:
         link = self._on_bus(self.name)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 
 from ..failure import Failure
+from ..programs.processes import sandbox
 from . import calls, wire
 from .app import App
 from .connection import BUS, BUS_PATH, Connection
@@ -59,13 +60,13 @@ class Bus:
             self._apps.setdefault(name, App(name, owner, self.open, self._hung_ms))
         for name in self._apps.keys() - names:
             self._apps.pop(name).close()
-        return [app for app in self._apps.values() if app.pid == pid]
+        return self._of(pid)
 
     def connected(self, pid: int) -> list[App]:
         """Those of the process's apps that are at hand without asking the registry."""
         if not self._registry or self._registry.closed:
             return []
-        return [app for app in self._apps.values() if app.pid == pid and app.connected]
+        return [app for app in self._of(pid) if app.connected]
 
     def close(self) -> None:
         for app in self._apps.values():
@@ -73,6 +74,16 @@ class Bus:
         self._apps.clear()
         if self._registry:
             self._registry.close()
+
+    def _of(self, pid: int) -> list[App]:
+        """Which process of a Flatpak's sandbox an app is shows only in its windows."""
+        apps = self._apps.values()
+        if any(app.sandbox for app in apps) and (its_sandbox := sandbox(pid)):
+            boxed = [app for app in apps if app.sandbox == its_sandbox]
+            for app in boxed:
+                app.inmate = pid
+            return boxed
+        return [app for app in apps if app.pid == pid]
 
     async def _connect(self) -> Connection:
         launched = await self._ask_launcher()

@@ -4,6 +4,7 @@ import asyncio
 import fcntl
 import os
 import socket
+import struct
 import termios
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -95,6 +96,11 @@ class Connection:
         """Sends calls that belong together, as deleting and inserting do. Closing cuts none of them off."""
         self._owes = True
         self.tell(path, *changes)
+
+    @property
+    def peer_pid(self) -> int:
+        """Of whoever listens on the socket."""
+        return int(struct.unpack("3i", self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0])
 
     @property
     def unread(self) -> bool:

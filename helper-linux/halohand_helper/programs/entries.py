@@ -89,7 +89,10 @@ def folders(env: Mapping[str, str]) -> list[Path]:
     """In order of precedence."""
     home = env.get("XDG_DATA_HOME") or os.path.join(env.get("HOME") or Path.home(), ".local/share")
     shared = (env.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
-    return [Path(folder, "applications") for folder in (home, *shared) if os.path.isabs(folder)]
+    # A login adds these to XDG_DATA_DIRS, which few MCP clients pass on.
+    flatpaks = (f"{home}/flatpak/exports/share", "/var/lib/flatpak/exports/share")
+    found = (Path(folder, "applications") for folder in (home, *shared, *flatpaks) if os.path.isabs(folder))
+    return list(dict.fromkeys(found))
 
 
 def _files(env: Mapping[str, str]) -> Iterator[tuple[str, Path]]:

@@ -51,11 +51,27 @@ def status(pid: int) -> Status | None:
     return Status(start=fields[19], session=int(fields[3]), asleep=fields[0] == "S")
 
 
-def package_id(flatpak_info: str, control_group: str) -> str | None:
-    """Flatpak mounts its file into the sandbox read-only, and snapd names the control group."""
-    found = re.search(r"^\[Application\]\n(?:[^\[\n].*\n)*?name=(.+)$", flatpak_info, re.MULTILINE)
-    found = found or re.search(r"/snap\.([^./]+)\.[^/\n]*$", control_group, re.MULTILINE)
+def _flatpak_info(pid: int) -> str:
+    """Flatpak mounts this file read-only into an app's sandbox, and into that of the app's bus proxy."""
+    return _ask(pid, "root/.flatpak-info", _text) or ""
+
+
+def _key(info: str, group: str, key: str) -> str | None:
+    found = re.search(rf"^\[{group}\]\n(?:[^\[\n].*\n)*?{key}=(.+)$", info, re.MULTILINE)
     return found[1] if found else None
+
+
+def package_id(flatpak_info: str, control_group: str) -> str | None:
+    """On the word of Flatpak, or of snapd, which names the control group."""
+    snap = re.search(r"/snap\.([^./]+)\.[^/\n]*$", control_group, re.MULTILINE)
+    return _key(flatpak_info, "Application", "name") or (snap[1] if snap else None)
+
+
+def sandbox(pid: int) -> str | None:
+    """The same for all the processes of one `flatpak run`, and for no other."""
+    info = _flatpak_info(pid)
+    app, instance = _key(info, "Application", "name"), _key(info, "Instance", "instance-id")
+    return app and instance and f"{app} {instance}"
 
 
 def process(pid: int) -> Process:
@@ -68,7 +84,7 @@ def process(pid: int) -> Process:
         executable=executable,
         argv=tuple(command.split("\0")) if command else (),
         directory=_ask(pid, "cwd", _link),
-        package=package_id(_ask(pid, "root/.flatpak-info", _text) or "", group),
+        package=package_id(_flatpak_info(pid), group),
     )
 
 
