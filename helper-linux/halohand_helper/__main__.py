@@ -1,4 +1,4 @@
-"""Starts the helper of the desktop that DISPLAY names, unless that desktop has one."""
+"""Starts the helper of the desktop that WAYLAND_DISPLAY or DISPLAY names, unless that desktop has one."""
 
 import argparse
 import os
@@ -12,7 +12,7 @@ def main() -> int:
     parser.add_argument("--socket", required=True, help="where to listen")
     parser.add_argument("--version", required=True, help="what `hello` answers")
     options = parser.parse_args()
-    if not os.environ.get("DISPLAY"):
+    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         sys.exit("no display: DISPLAY is not set")
     try:
         if not claim(options.socket):

@@ -113,9 +113,7 @@ class Actor:
             if "target" in args and not _first_step_confirms(args):
                 await self._accessibility.confirm(action.window, args["target"])
             if "clipboard" in args:
-                await stack.enter_async_context(
-                    self._hand.own_clipboard(request.client, args["clipboard"], action.window)
-                )
+                await stack.enter_async_context(self._hand.own_clipboard(request.client, args["clipboard"], action))
             if "point" in args:
                 self._marks.point(agent.label, args["point"]["x"], args["point"]["y"])
             await self._run(request, action)

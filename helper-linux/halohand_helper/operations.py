@@ -7,22 +7,15 @@ from .acting import Actor
 from .client import Request
 from .clock import now_ms
 from .control.charge import Charge
-from .overlay.cards import Cards
+from .desktop import Desktop
 from .overlay.marks import Marks
-from .parts import Accessibility, Data, Window, Windows
+from .parts import Data, Window
 from .scope import Scopes, require_running
 from .service import Service
 from .settling import Changes
 
-_CAPABILITIES = {
-    "desktop": "X11",
-    "accessibility": "AT-SPI",
-    "input": "a keyboard and pointer of the agent's own (XInput 2)",
-    "capture": "one window, also when covered (XComposite)",
-    "fence": "the person's keys, clicks and scrolling, per app",
-    "stop": "Esc, a shake of the mouse, or Ctrl+Alt+Shift+.",
-    "card": "a GTK window",
-}
+# These have to answer also when the compositor does not, and a stop must not wait for it.
+_WITHOUT_WINDOWS = ("hello", "stop", "retire", "join", "status", "permit", "relay", "release", "interrupt", "ask")
 
 
 class Operations:
@@ -33,9 +26,7 @@ class Operations:
         scopes: Scopes,
         charge: Charge,
         actor: Actor,
-        windows: Windows,
-        accessibility: Accessibility,
-        cards: Cards,
+        desktop: Desktop,
         marks: Marks,
     ) -> None:
         self._version = version
@@ -43,17 +34,20 @@ class Operations:
         self._scopes = scopes
         self._charge = charge
         self._actor = actor
-        self._windows = windows
-        self._accessibility = accessibility
-        self._cards = cards
+        self._desktop = desktop
+        self._windows = desktop.windows
+        self._accessibility = desktop.accessibility
+        self._cards = desktop.cards
         self._marks = marks
 
     async def perform(self, request: Request) -> Data:
+        if self._desktop.refresh and request.op not in _WITHOUT_WINDOWS:
+            await self._desktop.refresh()
         result: Data = await getattr(self, request.op)(request)
         return result
 
     async def hello(self, _: Request) -> Data:
-        return {"version": self._version, "pid": os.getpid(), "capabilities": _CAPABILITIES}
+        return {"version": self._version, "pid": os.getpid(), "capabilities": self._desktop.capabilities}
 
     async def stop(self, _: Request) -> Data:
         return {"agents": self._charge.interrupt("command")}
@@ -70,11 +64,15 @@ class Operations:
         return self._charge.join(request.client, request.args["label"], request.args["rules"])
 
     async def status(self, request: Request) -> Data:
+        missing = {"missing": await self._desktop.consent.missing()} if self._desktop.consent else {}
         holder = self._charge.holder
-        return {"controller": holder.label, "mine": holder.client is request.client} if holder else {"mine": False}
+        return missing | (
+            {"controller": holder.label, "mine": holder.client is request.client} if holder else {"mine": False}
+        )
 
     async def permit(self, _: Request) -> Data:
-        """X11 has no permissions to ask for."""
+        if self._desktop.consent:
+            await self._desktop.consent.permit()
         return {}
 
     async def relay(self, request: Request) -> Data:

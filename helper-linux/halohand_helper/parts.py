@@ -18,7 +18,7 @@ class Rect(NamedTuple):
 
 @dataclass(frozen=True)
 class Window:
-    """A window as it is right now. Rectangles are on the screen, in device pixels."""
+    """A window as it is right now. Rectangles are on the screen, in pixels, which are logical ones on Wayland."""
 
     id: int
     pid: int
@@ -29,11 +29,19 @@ class Window:
     shown: bool
     # The open menus, drop-downs and other unmanaged windows that belong to it.
     popups: tuple[Rect, ...]
-    # The X window itself, with the shadows that the app draws around `bounds`.
+    # The app's whole surface, with the shadows that the app draws around `bounds`.
     surface: Rect
     # Its rank by id among its process's mapped windows of the same title and size, which GTK 4 gives no other way
     # to tell apart.
     twin: int = 0
+    # Whether the app is told where on the screen it is, which a Wayland app is not.
+    placed: bool = True
+    # It may have open popups that the compositor does not tell of.
+    popups_unknown: bool = False
+
+    @property
+    def may_have_popups(self) -> bool:
+        return self.popups_unknown or bool(self.popups)
 
 
 class Action(Protocol):
@@ -79,13 +87,10 @@ class Windows(Protocol):
 class Hand(Protocol):
     """The agent's own keyboard and pointer."""
 
-    def owns(self, device: int) -> bool:
-        """Whether this input device, master or slave, is the agent's."""
-
     async def perform(self, action: Action, step: Data) -> None:
         """An input primitive. However it ends, no key or button stays down."""
 
-    def own_clipboard(self, agent: object, use: str, window: Window) -> AbstractAsyncContextManager[object]:
+    def own_clipboard(self, agent: object, use: str, action: Action) -> AbstractAsyncContextManager[object]:
         """Lends the clipboard to that agent's Copy or Paste."""
 
     def holds_clipboard(self) -> bool:
@@ -98,6 +103,15 @@ class Hand(Protocol):
         """That agent has left: drops its clipboard."""
 
     async def close(self) -> None: ...
+
+
+class Consent(Protocol):
+    """What the person has to allow or turn on, such as a portal's session or an extension."""
+
+    async def missing(self) -> list[Data]:
+        """The `missing` of the `status` operation."""
+
+    async def permit(self) -> None: ...
 
 
 class Accessibility(Protocol):

@@ -4,12 +4,13 @@ import io
 import random
 
 import pytest
+from halohand_helper import toolkit
 from halohand_helper.encoding import encode
 from halohand_helper.failure import Failure
 from halohand_helper.keysyms import Stroke, keysym_of, read_layout
 from halohand_helper.parts import Rect
 from halohand_helper.rectangles import around, grown, overlap, way_into
-from halohand_helper.x11 import toolkit, window_manager
+from halohand_helper.x11 import window_manager
 from halohand_helper.x11.journal import claim
 from PIL import Image
 from Xlib import XK, X

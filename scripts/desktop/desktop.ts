@@ -1,10 +1,11 @@
 // The product's private desktop with a home of its own, for the tests, the demo and the benchmark.
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Rect } from "../../server/helper/shapes.ts";
-import { Session, type Variables } from "../../server/private/session.ts";
+import type { Variables } from "../../server/private/session.ts";
 import { startX11, withoutServices } from "../../server/private/x11.ts";
+import { Home } from "./home.ts";
 import { until } from "./until.ts";
 
 export const checkout = join(import.meta.dirname, "../..");
@@ -33,23 +34,7 @@ export interface ListedWindow {
   title: string;
 }
 
-export class Desktop extends Session {
-  private constructor(folder: string) {
-    // Tests give programs any part of the variables, so each path in the folder marks a process as the desktop's.
-    super(folder, `=${folder}/`, join(folder, "home"));
-    const folders = {
-      HOME: this.home,
-      TMPDIR: join(folder, "tmp"),
-      XDG_RUNTIME_DIR: join(folder, "run"),
-      XDG_CONFIG_HOME: join(this.home, ".config"),
-      XDG_CACHE_HOME: join(this.home, ".cache"),
-      XDG_STATE_HOME: join(this.home, ".local/state"),
-      XDG_DATA_HOME: join(this.home, ".local/share"),
-    };
-    for (const path of Object.values(folders)) mkdirSync(path, { recursive: true, mode: 0o700 });
-    Object.assign(this.env, { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8" }, folders);
-  }
-
+export class Desktop extends Home {
   static async start({ windowManager = "openbox", size = "1600x1000", env }: DesktopOptions = {}): Promise<Desktop> {
     const desktop = new Desktop(mkdtempSync(join(tmpdir(), "halohand-")));
     Object.assign(desktop.env, env, withoutServices);
@@ -60,14 +45,6 @@ export class Desktop extends Session {
       await desktop.stop();
       throw new Error(`The desktop did not start.\n${desktop.log()}`, { cause });
     }
-  }
-
-  /** Writes a file under the desktop's home, and gives its path. */
-  write(name: string, content: string | Uint8Array): string {
-    const path = join(this.home, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-    return path;
   }
 
   /** The managed windows, oldest first. */

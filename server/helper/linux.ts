@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import needed from "../../helper-linux/requirements.json" with { type: "json" };
 import { Failure } from "../errors.ts";
 import { packageFolder, shortHash, type Environment } from "../files.ts";
-import { desktopsFor, displayOf, reachVariables } from "./linux-desktop.ts";
+import { compositorOf, desktopsFor, displayOf, reachVariables } from "./linux-desktop.ts";
 import type { Platform, Requirement } from "./platform.ts";
 
 // The distribution's packages load only in its own Python, whichever comes first on PATH.
@@ -31,7 +31,7 @@ export function installCommand(packages: string[], unasked = false): string[] {
   return [...sudo, basename(found.program), ...found.words, ...(unasked ? [found.unasked] : []), ...new Set(packages)];
 }
 
-function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" | "pacman", string>): Requirement {
+export function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" | "pacman", string>): Requirement {
   if (met) return { what, met };
   const key = installer()?.key;
   if (!key) return { what, met, fix: `install what Debian calls ${packages.apt}` };
@@ -39,17 +39,17 @@ function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" 
 }
 
 function noDesktop(env: Environment): Failure {
-  const desktops = desktopsFor({ ...env, DISPLAY: undefined });
+  const desktops = desktopsFor({ ...env, DISPLAY: undefined, WAYLAND_DISPLAY: undefined });
   const pass = "to halohand in the client's MCP configuration, and restart the client";
   if (desktops.length === 0) {
-    return new Failure("computer_use_unavailable", "DISPLAY does not name an X11 desktop, and this user has none", {
+    return new Failure("computer_use_unavailable", "Neither DISPLAY nor WAYLAND_DISPLAY names a desktop, and this user has none", {
       next: `Pass ${reachVariables.join(", ")} ${pass}.`,
     });
   }
   const choices = desktops.map((desktop) =>
     reachVariables.flatMap((name) => (desktop[name] ? `${name}=${desktop[name]}` : [])).join(" "),
   );
-  const cause = `DISPLAY does not name an X11 desktop, and this user has ${desktops.length}`;
+  const cause = `Neither DISPLAY nor WAYLAND_DISPLAY names a desktop, and this user has ${desktops.length}`;
   return new Failure("computer_use_unavailable", cause, {
     next: `Pass the variables of the one that the person means ${pass}: ${choices.sort().join("; or ")}`,
   });
@@ -59,6 +59,8 @@ export const linux: Platform = {
   sources: { folder, files: /^halohand_helper\/(?!.*__pycache__).*\.\w+$/ },
 
   desktopKey(env) {
+    const compositor = compositorOf(env);
+    if (compositor) return `wayland-${shortHash(compositor).slice(0, 8)}`;
     const display = displayOf(env);
     if (display === undefined) throw noDesktop(env);
     const colon = display.lastIndexOf(":");
@@ -73,7 +75,10 @@ export const linux: Platform = {
     const [command, ...args] = pythonScript("requirements_check.py");
     const { stdout } = await execa(command, args);
     const missing = z.array(z.int()).parse(JSON.parse(stdout));
-    return [found, ...needed.map((entry, index) => requirement(entry.what, !missing.includes(index), entry))];
+    // GNOME has no layer shell.
+    const layered = compositorOf(process.env) && !process.env.XDG_CURRENT_DESKTOP?.includes("GNOME");
+    const checked = needed.map((entry, index) => requirement(entry.what, !missing.includes(index), entry));
+    return [found, ...checked.filter((_, index) => layered || !needed[index]?.layerShell)];
   },
 
   async build(copy) {

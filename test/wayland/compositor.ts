@@ -54,6 +54,8 @@ export interface Limits {
   noCoveredCapture?: boolean;
   /** `maximize` answers `unsupported_capability`. */
   noMaximize?: boolean;
+  /** A dialog is not known to be modal. */
+  noModality?: boolean;
 }
 
 export interface Compositor {

@@ -26,11 +26,15 @@ class Walk:
         # Whether a table in a document is read whole, and whether the cells of other tables are read at all.
         self.whole_tables = False
         self.cells = True
+        # The places of the menus and drop-downs that it has come to.
+        self.popups: list[Place] = []
         self._grids: dict[str, Grid | None] = {}
 
     async def visit(self, place: Place, reach: Sight, depth: int = UNLIMITED, in_full: bool = False) -> Branch:
         scene, node = self.scene, place.node
         self.room -= 1
+        if place.popup:
+            self.popups.append(place)
         element = await describe(scene, place, self.value_length, in_full)
         branch = Branch(element)
         if node.role in FIELDS and branch.has("password"):
@@ -92,11 +96,11 @@ class Walk:
             # A menu is open only under the selected item.
             return reach is Sight.HIDDEN or bool(node.state & State.SELECTED)
         if node.role == "menuitem" and toolkit is Toolkit.QT:
-            return reach is Sight.HIDDEN or bool(self.scene.window.popups)
+            return reach is Sight.HIDDEN or self.scene.window.may_have_popups
         if self._is_leaf(place):
             # A popup can hang on anything. A GTK field has icons that can be clicked, and a tab a button to close it.
             has_buttons = node.role in ("textbox", "tab") and toolkit in (Toolkit.GTK3, Toolkit.GTK4)
-            return has_buttons or bool(self.scene.window.popups)
+            return has_buttons or self.scene.window.may_have_popups
         return True
 
     async def _content(self, branch: Branch, place: Place) -> None:

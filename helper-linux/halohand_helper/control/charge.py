@@ -11,7 +11,7 @@ from ..failure import Failure
 from ..overlay.marks import Marks
 from ..parts import Data, Hand, Windows
 from ..processes import ancestors
-from .fence import Fence
+from .fence import ANYWHERE, Fence
 from .keys import Effect, escape_effect, stop_key_effect
 from .lock import Lock
 from .person import Watcher
@@ -110,16 +110,17 @@ class Charge:
             self._watcher.catch_up()
 
     def pressed_key(self, escape: bool) -> None:
-        pid = self._windows.focused_pid()
         effect = self._escape_effect() if escape else "pass"
-        if pid is not None and effect != "stop_and_swallow":
-            self.fence.touch(pid)
+        if effect != "stop_and_swallow":
+            self.fence.touch(self._windows.focused_pid() or ANYWHERE)
         if effect != "pass":
             self.interrupt("escape")
 
+    def heeds_escape(self) -> bool:
+        return self._escape_effect() != "pass"
+
     def stirred(self) -> None:
-        if (pid := self._windows.focused_pid()) is None:
-            return
+        pid = self._windows.focused_pid() or ANYWHERE
         if self._cards:
             # It may be the hand on its way to a button of the card.
             self.fence.suspect(pid, "keyboard", 0)
@@ -130,8 +131,7 @@ class Charge:
         self.interrupt("stop_key")
 
     def pressed_button(self, x: int, y: int, held: bool) -> None:
-        if (pid := self._windows.pid_at(x, y)) is not None:
-            (self.fence.hold if held else self.fence.touch)(pid)
+        (self.fence.hold if held else self.fence.touch)(self._windows.pid_at(x, y) or ANYWHERE)
         if self._shake and held:
             self._shake.button(down=True)
 
@@ -141,6 +141,7 @@ class Charge:
             self._shake.button(down=False)
 
     def moved_pointer(self, x: int, y: int) -> None:
+        self.fence.touch(ANYWHERE)
         if self._shake and self._shake.move(x, y):
             self.interrupt("shake")
 
@@ -189,12 +190,11 @@ class Charge:
         elif wanted and not self.fence.watching:
             self.fence.watch()
             keyboard_ms, pointer_ms = self._watcher.idle_ms()
-            if (focused := self._windows.focused_pid()) is not None:
-                self.fence.suspect(focused, "keyboard", keyboard_ms)
+            focused = self._windows.focused_pid()
+            self.fence.suspect(focused or ANYWHERE, "keyboard", keyboard_ms)
             pointer = self._watcher.pointer()
             for pid in (focused, self._windows.pid_at(*pointer) if pointer else None):
-                if pid is not None:
-                    self.fence.suspect(pid, "pointer", pointer_ms)
+                self.fence.suspect(pid or ANYWHERE, "pointer", pointer_ms)
 
     async def _rest(self) -> None:
         async with self.turn:

@@ -13,6 +13,9 @@ class Person(Protocol):
     def moved_pointer(self, x: int, y: int) -> None: ...
     def moved_focus(self) -> None: ...
 
+    def heeds_escape(self) -> bool:
+        """Whether an Esc would stop an agent now, for a watcher that can only hear the keys that it swallows."""
+
     def stirred(self) -> None:
         """Some input, where the desktop tells no more than that. It counts for the app in front."""
 

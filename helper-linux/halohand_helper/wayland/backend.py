@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 from ..control.person import Watcher
 from ..overlay.canvas import Canvas
 from ..overlay.cards import Showing
-from ..parts import Data, Rect
+from ..parts import Consent as Consent
+from ..parts import Rect
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -95,9 +96,6 @@ class Camera(Protocol):
     async def window(self, surface: Surface, popups: Sequence[Surface]) -> Sequence[Shot]:
         """Pictures of them, from back to front, with nothing of other apps or of ours. The core joins them."""
 
-    async def monitor(self, monitor: Monitor) -> "Image":
-        """All that it shows, without the halo and the named pointer."""
-
 
 class Input(Protocol):
     """The seat's keyboard and pointer. Each method returns once the compositor has taken the event."""
@@ -105,7 +103,7 @@ class Input(Protocol):
     async def open(self) -> None:
         """Called before each step. It raises `permission_denied` where consent is missing, and never asks for it."""
 
-    async def learn(self, keysyms: Sequence[int]) -> set[int]:
+    async def learn(self, keysyms: Sequence[int], shortcut: bool = False) -> set[int]:
         """Gets ready to strike these, and returns those that it cannot, which are pasted. See `keysyms.py`."""
 
     async def strike(self, keysym: int, modifiers: Sequence[str]) -> None:
@@ -145,15 +143,6 @@ class Clipboard(Protocol):
         """A number that grows whenever anyone takes the selection. It is current after `formats`."""
 
 
-class Consent(Protocol):
-    """What the person has to allow or turn on, such as a portal's session or an extension."""
-
-    async def missing(self) -> list[Data]:
-        """The `missing` of the `status` operation."""
-
-    async def permit(self) -> None: ...
-
-
 @dataclass
 class Backend:
     """A piece is None where the compositor offers nothing for it. Without a watcher, no input is sent."""
@@ -171,5 +160,9 @@ class Backend:
     ended: Callable[[], Awaitable[object]]
     close: Callable[[], Awaitable[None]]
     consent: Consent | None = None
+    # The camera cuts its pictures from the screen, so the core has to take the cards out of them.
+    captures_the_screen: bool = False
+    # Puts the pointer back, where `Input.move` would also move a focus that follows the mouse.
+    put_pointer: Callable[[int, int], Awaitable[None]] | None = None
     # Added to the environment of the card's process.
     card_env: Callable[[], Mapping[str, str]] = dict

@@ -4,14 +4,11 @@ import importlib
 from pathlib import Path
 
 from .backend import Backend
+from .unknown import unknown
 from .wire import Display
 
 # Each is a module beside this one, with `async def start(display: Display) -> Backend`.
 _BY_PROGRAM = {"gnome-shell": "gnome", "kwin_wayland": "kwin", "sway": "wlroots.sway", "Hyprland": "wlroots.hyprland"}
-
-
-class UnknownCompositor(Exception):
-    pass
 
 
 async def choose(display: Display) -> Backend:
@@ -21,4 +18,4 @@ async def choose(display: Display) -> Backend:
         if program.startswith(name):
             backend: Backend = await importlib.import_module(f".{module}", __package__).start(display)
             return backend
-    raise UnknownCompositor(program)
+    return unknown(display, program)

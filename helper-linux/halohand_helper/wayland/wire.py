@@ -63,10 +63,8 @@ def unpack(signature: str, body: bytes, descriptors: deque[int]) -> list[Any]:
 class Display:
     """Objects are their ids. An event that carries a descriptor has to be listened to, as they arrive in one queue."""
 
-    def __init__(self, name: str | None = None) -> None:
-        """Raises OSError if nobody listens."""
-        self._socket = socket.socket(socket.AF_UNIX)
-        self._socket.connect(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name or os.environ["WAYLAND_DISPLAY"]))
+    def __init__(self, connected: socket.socket) -> None:
+        self._socket = connected
         self.pid: int = struct.unpack("iII", self._socket.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[0]
         self.lost = asyncio.Event()
         # The interface and the version of each global, by its number.
@@ -82,8 +80,12 @@ class Display:
         asyncio.get_running_loop().add_reader(self._socket, self.pump)
 
     @classmethod
-    async def open(cls, name: str | None = None) -> "Display":
-        display = cls(name)
+    async def open(cls, connected: socket.socket | None = None) -> "Display":
+        """Raises OSError if nobody listens."""
+        if connected is None:
+            connected = socket.socket(socket.AF_UNIX)
+            connected.connect(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ["WAYLAND_DISPLAY"]))
+        display = cls(connected)
         await display.roundtrip()
         return display
 

@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..parts import Action, Data, Window
+from ..parts import Action, Data
 from .connection import Connection
 from .journal import Journal, claim
 from .windows import X11Windows
@@ -29,6 +29,7 @@ class X11Hand:
             self._sweeping = asyncio.create_task(sweep(connection, windows, changes))
 
     def owns(self, device: int) -> bool:
+        """Whether this input device, master or slave, is the agent's."""
         return self._presence is not None and self._presence.seat.owns(device)
 
     async def perform(self, action: Action, step: Data) -> None:
@@ -38,11 +39,11 @@ class X11Hand:
         self._presence = self._presence or Presence(self._connection, self._windows, self._journal)
         await Steps(self._connection, self._windows, self._presence, self._open_clipboard, action).perform(step)
 
-    def own_clipboard(self, agent: object, use: str, window: Window) -> AbstractAsyncContextManager[object]:
+    def own_clipboard(self, agent: object, use: str, action: Action) -> AbstractAsyncContextManager[object]:
         clipboard = self._open_clipboard()
         if use == "copy":
-            return clipboard.copying(agent, window)
-        return clipboard.lending(clipboard.clipboard, clipboard.of(agent), window)
+            return clipboard.copying(agent, action.window)
+        return clipboard.lending(clipboard.clipboard, clipboard.of(agent), action.window)
 
     def holds_clipboard(self) -> bool:
         return self._clipboard is not None and self._clipboard.clipboard.holds_content

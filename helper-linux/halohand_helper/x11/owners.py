@@ -1,52 +1,16 @@
-"""The programs behind windows."""
+"""The programs behind X11 windows."""
 
-import os
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-
-from ..parts import Data
-from ..programs import processes
-from ..programs.catalog import Catalog
+from ..programs.owners import Programs
 from .tree import Tree
 
 
-@lru_cache(maxsize=256)
-def _is_tunnel(pid: int, _start: str) -> bool:
-    """Every app that ssh forwards would otherwise have the one identity of ssh."""
-    return os.path.basename(processes.process(pid).executable or "") == "ssh"
-
-
-class Owners:
+class Owners(Programs):
     def __init__(self, tree: Tree) -> None:
+        super().__init__()
         self._tree = tree
-        self._catalog = Catalog()
-        self._described: dict[tuple[int, str, tuple[str, ...]], Data] = {}
 
     def of(self, window: int) -> tuple[int, str]:
         """The pid and start of its process. The pid is negative if that is no process of this machine."""
         pid = self._tree.pid(window)
-        status = processes.status(pid) if pid else None
-        if pid and status and not _is_tunnel(pid, status.start):
-            return pid, status.start
-        return -self._tree.client(window), ""
-
-    def describe(self, names: Mapping[tuple[int, str], Sequence[str]]) -> list[Data]:
-        """The protocol's processes, given the names that the windows of each claim."""
-        keys = [(pid, start, tuple(sorted(set(claimed), key=claimed.index))) for (pid, start), claimed in names.items()]
-        self._described = {key: self._described.get(key) or self._describe(*key) for key in keys}
-        return [dict(described) for described in self._described.values()]
-
-    def _describe(self, pid: int, start: str, names: Sequence[str]) -> Data:
-        process = processes.process(pid)
-        entries = self._catalog.entries_of(process, names)
-        program = process.executable or next(iter(process.argv), "")
-        known = {"executable": process.executable, "directory": process.directory, "packageId": process.package}
-        return {
-            "pid": pid,
-            "start": start,
-            "name": entries[0].name if entries else next(iter(names), os.path.basename(program)),
-            "argv": list(process.argv),
-            "aliases": list(dict.fromkeys([*names, *(alias for entry in entries for alias in entry.aliases)])),
-            "categories": list(dict.fromkeys(category for entry in entries for category in entry.categories)),
-            **{key: value for key, value in known.items() if value},
-        }
+        start = self.start_of(pid)
+        return (pid, start) if pid and start else (-self._tree.client(window), "")

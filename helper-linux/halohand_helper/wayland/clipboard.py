@@ -1,0 +1,136 @@
+"""Pastes and copies for agents, and leaves the person's clipboard as it was.
+
+Wayland does not say who asks for a selection, so the agent's content replaces the person's for the length of a step.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from ..failure import Failure
+from ..log import log
+from .backend import Clipboard, Selection
+
+Content = Mapping[str, bytes]
+
+_CONCEALED = "x-kde-passwordManagerHint"
+_LIMIT_BYTES = 48 * 1024 * 1024
+# XWayland passes these on, and asking for one does something or says nothing of the content.
+_NOT_CONTENT = ("TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS", "DELETE")
+_HUNG_S = 3.0
+# An app may act on a key this long after it has taken it.
+_LATE_S = 0.4
+_SAMPLE_S = 0.004
+
+
+def text_content(text: str) -> Content:
+    names = ["text/plain;charset=utf-8", "UTF8_STRING", *(["text/plain", "STRING"] if text.isascii() else [])]
+    return dict.fromkeys(names, text.encode())
+
+
+@dataclass
+class Loan:
+    fetches: int = 0
+
+    def note(self) -> None:
+        self.fetches += 1
+
+
+class Lender:
+    def __init__(self, clipboard: Clipboard) -> None:
+        self._clipboard = clipboard
+        self._kept: dict[Selection, Content] = {}
+        self.agents: dict[object, Content] = {}
+
+    @property
+    def holds_content(self) -> bool:
+        return bool(self._kept.get("clipboard")) and self._clipboard.is_ours("clipboard")
+
+    @asynccontextmanager
+    async def lending(self, selection: Selection, content: Content) -> AsyncIterator[Loan]:
+        persons, loan = await self._read(selection), Loan()
+        try:
+            # With nothing to lend, it still has to be ours, so that a newer copy shows.
+            await self._clipboard.offer(selection, {**content, _CONCEALED: b"secret"}, loan.note)
+            yield loan
+        finally:
+            await asyncio.shield(self._end_loan(selection, persons))
+
+    async def require_fetched(self, loans: list[Loan], before: int) -> None:
+        """An app that fetched the text as it was offered may paste from its own copy."""
+
+        async def fetched() -> bool:
+            return sum(loan.fetches for loan in loans) > before or not self._clipboard.is_ours("clipboard")
+
+        came = await _until(fetched, _LATE_S if before else _HUNG_S)
+        if not self._clipboard.is_ours("clipboard"):
+            raise Failure("user_active", "the person copied something during the paste")
+        if not came and not before:
+            raise Failure("action_timeout", "the app did not fetch the text")
+
+    @asynccontextmanager
+    async def copying(self, agent: object, in_front: Callable[[], bool]) -> AsyncIterator[None]:
+        persons = await self._read("clipboard")
+        before = self._clipboard.claims("clipboard")
+        try:
+            yield
+        finally:
+            await asyncio.shield(self._take_copy(agent, persons, before, in_front))
+
+    async def _take_copy(self, agent: object, persons: Content, before: int, in_front: Callable[[], bool]) -> None:
+        async def copied() -> bool:
+            return bool(await self._clipboard.formats("clipboard")) and self._clipboard.claims("clipboard") != before
+
+        # Only the app in front can copy. If that is another by now, the copy is the person's.
+        if await _until(copied, _LATE_S) and in_front():
+            try:
+                self.agents[agent] = await self._read("clipboard")
+            except Failure as failure:
+                self.agents.pop(agent, None)
+                log.warning("the agent's copy was dropped: %s", failure.message)
+            await self._restore("clipboard", persons)
+
+    async def _end_loan(self, selection: Selection, persons: Content) -> None:
+        await self._clipboard.formats(selection)
+        if self._clipboard.is_ours(selection):
+            await self._restore(selection, persons)
+
+    async def _restore(self, selection: Selection, content: Content) -> None:
+        self._kept[selection] = content
+        await self._clipboard.offer(selection, content, lambda: None)
+
+    async def _read(self, selection: Selection) -> Content:
+        """Every format. Content that cannot be put back as it was is left alone, with a failure."""
+        formats = await self._clipboard.formats(selection)
+        if self._clipboard.is_ours(selection):
+            return self._kept.get(selection, {})
+        if _CONCEALED in formats:
+            # Its owner clears it after a while, which it could no longer do if we served it.
+            raise Failure("unsupported_capability", "the person's clipboard holds a secret, which is left alone")
+        claims = self._clipboard.claims(selection)
+        content: dict[str, bytes] = {}
+        # Apps offer the same bytes under many names.
+        distinct: dict[bytes, bytes] = {}
+        for mime in dict.fromkeys(mime for mime in formats if mime not in _NOT_CONTENT):
+            room = _LIMIT_BYTES - sum(map(len, distinct))
+            try:
+                data = await asyncio.wait_for(self._clipboard.read(selection, mime, room), _HUNG_S)
+            except asyncio.TimeoutError:
+                raise Failure("unsupported_capability", "the clipboard cannot be saved: its owner is hung") from None
+            if len(data) > room:
+                raise Failure("unsupported_capability", "the clipboard cannot be saved: it is too large")
+            content[mime] = distinct.setdefault(data, data)
+        await self._clipboard.formats(selection)
+        if self._clipboard.claims(selection) != claims:
+            raise Failure("user_active", "the clipboard keeps changing")
+        return content
+
+
+async def _until(condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:
+    deadline = asyncio.get_running_loop().time() + seconds
+    while not await condition():
+        if asyncio.get_running_loop().time() >= deadline:
+            return False
+        await asyncio.sleep(_SAMPLE_S)
+    return True

@@ -1,0 +1,1 @@
+"""Compositors that speak the wlroots protocols. Each tells of its windows, and binds keys, by an IPC of its own."""
