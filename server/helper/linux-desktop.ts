@@ -6,7 +6,13 @@ import { tolerate } from "../errors.ts";
 import type { Environment } from "../files.ts";
 
 /** What it takes to reach a desktop, and to meet the others who work on it. */
-export const reachVariables = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"];
+export const reachVariables = [
+  "DISPLAY",
+  "WAYLAND_DISPLAY",
+  "XAUTHORITY",
+  "DBUS_SESSION_BUS_ADDRESS",
+  "XDG_RUNTIME_DIR",
+];
 /** What lets an app be found, and start as it would from the desktop's menu. */
 // prettier-ignore
 export const appVariables = [
@@ -73,7 +79,10 @@ function isUsable(env: Environment): boolean {
   const display = displayOf(env);
   const socket = display?.startsWith(":") ? `/tmp/.X11-unix/X${display.slice(1)}` : undefined;
   const bus = /^unix:path=([^,;%]+)(?:,|$)/.exec(env.DBUS_SESSION_BUS_ADDRESS ?? "")?.[1];
-  return (display ?? compositorOf(env)) !== undefined && [socket, bus, env.XAUTHORITY].every((path) => !path || existsSync(path));
+  return (
+    (display ?? compositorOf(env)) !== undefined &&
+    [socket, bus, env.XAUTHORITY].every((path) => !path || existsSync(path))
+  );
 }
 
 /** Whether it is of a desktop that `given` could mean. */
@@ -97,10 +106,14 @@ export function desktopsFor(given: Environment): Environment[] {
     // GNOME gives its own services a second number for the same display.
     .filter(({ env }) => !env.DISPLAY || env.DISPLAY !== env.GNOME_SETUP_DISPLAY)
     .sort((a, b) => completeness(a.env) - completeness(b.env) || b.start - a.start);
-  const compositors = new Map(found.filter(({ env }) => compositorOf(env)).map(({ env }) => [displayOf(env), compositorOf(env)]));
+  const compositors = new Map(
+    found.filter(({ env }) => compositorOf(env)).map(({ env }) => [displayOf(env), compositorOf(env)]),
+  );
   // A Wayland desktop and its XWayland are one, and the best comes last.
   const keyOf = (env: Environment) =>
-    env.DISPLAY && !isXWayland(env) ? displayOf(env) : (compositorOf(env) ?? compositors.get(displayOf(env)) ?? displayOf(env));
+    env.DISPLAY && !isXWayland(env)
+      ? displayOf(env)
+      : (compositorOf(env) ?? compositors.get(displayOf(env)) ?? displayOf(env));
   return [...new Map(found.map(({ env }) => [keyOf(env), env])).values()];
 }
 

@@ -31,7 +31,11 @@ export function installCommand(packages: string[], unasked = false): string[] {
   return [...sudo, basename(found.program), ...found.words, ...(unasked ? [found.unasked] : []), ...new Set(packages)];
 }
 
-export function requirement(what: string, met: boolean, packages: Record<"apt" | "dnf" | "pacman", string>): Requirement {
+export function requirement(
+  what: string,
+  met: boolean,
+  packages: Record<"apt" | "dnf" | "pacman", string>,
+): Requirement {
   if (met) return { what, met };
   const key = installer()?.key;
   if (!key) return { what, met, fix: `install what Debian calls ${packages.apt}` };
@@ -42,9 +46,13 @@ function noDesktop(env: Environment): Failure {
   const desktops = desktopsFor({ ...env, DISPLAY: undefined, WAYLAND_DISPLAY: undefined });
   const pass = "to halohand in the client's MCP configuration, and restart the client";
   if (desktops.length === 0) {
-    return new Failure("computer_use_unavailable", "Neither DISPLAY nor WAYLAND_DISPLAY names a desktop, and this user has none", {
-      next: `Pass ${reachVariables.join(", ")} ${pass}.`,
-    });
+    return new Failure(
+      "computer_use_unavailable",
+      "Neither DISPLAY nor WAYLAND_DISPLAY names a desktop, and this user has none",
+      {
+        next: `Pass ${reachVariables.join(", ")} ${pass}.`,
+      },
+    );
   }
   const choices = desktops.map((desktop) =>
     reachVariables.flatMap((name) => (desktop[name] ? `${name}=${desktop[name]}` : [])).join(" "),

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from ..failure import Failure
 from ..parts import Action, Data, Rect, Window
 from ..rectangles import moved
-from .walk import Walk
-from .place import Sight, top_place
 from . import calls, contents
 from .app import App
 from .branch import flatten
@@ -22,10 +20,12 @@ from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
+from .place import Sight, top_place
 from .reading import read_under, read_window
 from .scene import Scene
 from .target import Target, cell_target, locate
 from .waking import wake
+from .walk import Walk
 
 
 class Atspi:

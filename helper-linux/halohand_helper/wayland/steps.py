@@ -232,6 +232,8 @@ class Steps:
         if self._action.foreground and not await self._is_at(self._window, at):
             await Arrangement(self._windows, self._action).focus()
         await self._sending(at)
+        # A pointer that enters a window makes no motion there, and GTK 3 finds the widget under it only by one.
+        await self._pointer.move(at[0] + (1 if point["x"] <= 0 else -1), at[1])
         await self._pointer.move(*at)
         return at
 
