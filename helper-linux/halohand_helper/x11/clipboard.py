@@ -7,15 +7,16 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from typing import Any
 
-from Xlib import Xatom
+from Xlib import X, Xatom
 
 from ..failure import Failure
 from ..parts import Window
 from ..processes import ancestors
-from .connection import Connection
+from .connection import Connection, Event
 from .receipt import HUNG_S, received
 from .selection import CONCEALED, Content, Loan, Selection
 from .transfer import Deliveries, Format
+from .will import Use, Will
 from .windows import X11Windows
 
 log = logging.getLogger(__name__)
@@ -24,11 +25,13 @@ log = logging.getLogger(__name__)
 _LATE_S = 0.4
 _SLOW_COPY_S = 5.0
 _STOPPED_S = 60.0
+_IDLE_S = 3600.0
 _ATTEMPTS = 3
 
 
 class Clipboard:
-    def __init__(self, connection: Connection, windows: X11Windows) -> None:
+    def __init__(self, connection: Connection, windows: X11Windows, *, bequeaths: bool = True) -> None:
+        self._will = Will() if bequeaths else None
         self._shared = connection
         self._windows = windows
         self._own = Connection()
@@ -38,6 +41,7 @@ class Clipboard:
         self.primary = Selection(self._own, self._deliveries, "PRIMARY")
         self._agents: dict[object, Content] = {}
         self._chores: set[asyncio.Task[None]] = set()
+        self._own.subscribe(self._void_will)
 
     def text(self, text: str) -> Content:
         atom, data = self._own.atom, text.encode()
@@ -64,10 +68,13 @@ class Clipboard:
             time = self._own.time()
             kept = await selection.read()
             selection.loan = loan
+            if selection is self.clipboard:
+                self._bequeath(kept, Use.PASTE, window)
             if selection.keep(kept, time):
                 break
         else:
             selection.loan = None
+            self._bequeath(self.clipboard.kept)
             raise Failure("user_active", "the clipboard keeps changing")
         try:
             yield loan
@@ -96,10 +103,28 @@ class Clipboard:
     async def copying(self, agent: object, window: Window) -> AsyncIterator[None]:
         persons = await self.clipboard.read()
         before = self.clipboard.claim
+        self._bequeath(persons, Use.COPY, window)
         try:
             yield
         finally:
             await asyncio.shield(self._start(self._take_copy(agent, window, persons, before)))
+
+    async def inherit(self, content: Content, use: Use, window: Window | None) -> None:
+        """Ends what a helper that has gone was doing, and serves its content until another app takes the clipboard."""
+        selection = self.clipboard
+        before, time = selection.claim, self._own.time()
+        if window and use is Use.PASTE:
+            # The agent's paste may still be in that app's queue.
+            selection.loan = Loan({}, lambda requestor: self.is_apps(requestor, window))
+        owner = selection.owner()
+        if owner == X.NONE or (window and use is Use.COPY and self.is_apps(owner, window)):
+            selection.keep(content, time)
+        if window and selection.loan:
+            await self._end(selection, selection.loan, window)
+        elif window and use is Use.COPY:
+            await self._take_copy(None, window, content, before)
+        while selection.holds_content:
+            await self._own.until(lambda: not selection.holds_content, _IDLE_S)
 
     async def close(self) -> None:
         if self._chores:
@@ -116,6 +141,7 @@ class Clipboard:
             self._start(self._await_slow_copy(agent, window, persons, before))
         else:
             await self._move_copy(agent, window, persons)
+        self._bequeath(selection.kept)
 
     async def _await_slow_copy(self, agent: object, window: Window, persons: Content, before: object) -> None:
         selection = self.clipboard
@@ -123,6 +149,7 @@ class Clipboard:
         # In the app that the person is in, so late a copy may well be theirs.
         if selection.claim is not before and self._windows.focused_pid() != window.pid:
             await self._move_copy(agent, window, persons)
+            self._bequeath(selection.kept)
 
     async def _move_copy(self, agent: object, window: Window, persons: Content) -> None:
         selection = self.clipboard
@@ -152,6 +179,17 @@ class Clipboard:
                 await asyncio.sleep(_LATE_S)
         if selection.loan is loan:
             selection.end_loan()
+            if self._will and self._will.use is Use.PASTE and selection is self.clipboard:
+                self._bequeath(selection.kept)
+
+    def _bequeath(self, content: Content, use: Use = Use.NONE, window: Window | None = None) -> None:
+        if self._will:
+            self._will.write(content, use, window.id if window else 0)
+
+    def _void_will(self, _: Event) -> None:
+        """What the person has replaced must not come back."""
+        if self._will and self._will.use is Use.NONE and not self.clipboard.holds_content:
+            self._bequeath(self.clipboard.kept)
 
     def _start(self, chore: Coroutine[Any, Any, None]) -> "asyncio.Task[None]":
         task = asyncio.create_task(chore)

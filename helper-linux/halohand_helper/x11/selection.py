@@ -44,7 +44,7 @@ class Selection:
         self._deliveries = deliveries
         self._atom = connection.atom(name)
         self._window = connection.hidden_window()
-        self._kept: Content = {}
+        self.kept: Content = {}
         self._since: int | None = None
         self.loan: Loan | None = None
         # The latest time that another app took it.
@@ -55,7 +55,7 @@ class Selection:
 
     @property
     def holds_content(self) -> bool:
-        return bool(self._kept)
+        return bool(self.kept)
 
     def owner(self) -> int:
         owner = resource_id(self._connection.display.get_selection_owner(self._atom))
@@ -69,7 +69,7 @@ class Selection:
         """Every format. Content that cannot be put back as it was is left alone, with a failure."""
         owner = self.owner()
         if owner in (X.NONE, self._window.id):
-            return self._kept
+            return self.kept
         try:
             return await self._fetch_all()
         except Unanswered as cause:
@@ -78,17 +78,18 @@ class Selection:
     def keep(self, content: Content, time: int) -> bool:
         """Serves this from now on. The server refuses if another app has taken the selection since that time."""
         self._window.set_selection_owner(self._atom, time)
-        if not self.is_ours():
-            return False
-        self._kept, self._since = content, time
-        return True
+        # A clipboard manager can ask before we have learnt that we own it.
+        self.kept, self._since = content, time
+        ours = self.is_ours()
+        self.kept, self._since = (content, time) if ours else ({}, None)
+        return ours
 
     def end_loan(self) -> None:
         self.loan = None
         if self._since is not None:
             # Apps remember the formats until the owner is set again.
-            if self._kept:
-                self.keep(self._kept, self._since)
+            if self.kept:
+                self.keep(self.kept, self._since)
             else:
                 self._connection.window(X.NONE).set_selection_owner(self._atom, self._since)
                 self._connection.catch_up()
@@ -119,7 +120,7 @@ class Selection:
             owner = resource_id(event.owner)
             if owner != self._window.id:
                 self.claim = Claim(owner, event.selection_timestamp)
-                self._kept, self._since = {}, None
+                self.kept, self._since = {}, None
 
     def _answer(self, request: Event) -> None:
         window, name = request.requestor, request.property or request.target
@@ -138,7 +139,7 @@ class Selection:
 
     def _give(self, window: object, target: int, name: int, loan: Loan | None) -> bool:
         atom = self._connection.atom
-        content = loan.content if loan else self._kept
+        content = loan.content if loan else self.kept
         targets = [atom("TARGETS"), atom("TIMESTAMP"), atom("MULTIPLE"), *content]
         about = {
             atom("TARGETS"): Format(Xatom.ATOM, 32, struct.pack(f"={len(targets)}I", *targets)),
