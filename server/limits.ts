@@ -1,5 +1,8 @@
 export const limits = {
   textBytes: 1024 * 1024,
+  /** Of one MCP message. JSON can take six bytes for one of text. */
+  messageBytes: 8 * 1024 * 1024,
+  messageValues: 10_000,
   keystrokes: 8000,
   resultCharacters: 20_000,
   waitMs: 60_000,

@@ -2,7 +2,14 @@
 import { join } from "node:path";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import {
+  CallToolRequestSchema,
+  ErrorCode,
+  JSONRPCRequestSchema,
+  ListToolsRequestSchema,
+  type CallToolResult,
+  type JSONRPCMessage,
+} from "@modelcontextprotocol/sdk/types.js";
 import manifest from "../../package.json" with { type: "json" };
 import { Failure } from "../errors.ts";
 import { runtimeFolder } from "../files.ts";
@@ -16,6 +23,7 @@ import { removeOldPictures } from "../tools/saved-pictures.ts";
 import { idCounter } from "../view/id-counter.ts";
 import { instructions } from "./instructions.ts";
 import { listingOf } from "./listing.ts";
+import { boundedMessages } from "./messages.ts";
 import { profileOf } from "./providers.ts";
 
 const progressMs = 2000;
@@ -28,6 +36,14 @@ function resultOf({ text, pictures, isError }: Answer): CallToolResult {
     mimeType,
   }));
   return { content: [{ type: "text", text }, ...images], ...(isError && { isError }) };
+}
+
+function refusalOf(envelope: string): JSONRPCMessage {
+  const { id, method } = JSONRPCRequestSchema.parse(JSON.parse(envelope));
+  const cause = "The limit is 1 MiB of text per call, in a message of at most 8 MiB and 10,000 values";
+  if (method !== "tools/call") return { jsonrpc: "2.0", id, error: { code: ErrorCode.InvalidRequest, message: cause } };
+  const text = `${new Failure("invalid_argument", cause).headline}\ndelivery: none`;
+  return { jsonrpc: "2.0", id, result: resultOf({ text, pictures: [], isError: true }) };
 }
 
 /** Returns when the client has gone. */
@@ -89,7 +105,15 @@ export async function serveMcp(): Promise<void> {
     process.stdin.once("end", resolve);
     process.stdout.once("error", resolve);
   });
-  await server.connect(new StdioServerTransport());
+  const messages = boundedMessages((envelope) => {
+    // What is no request has nobody to answer.
+    Promise.resolve(envelope)
+      .then((text) => transport.send(refusalOf(text)))
+      .catch(report);
+  });
+  const transport = new StdioServerTransport(messages);
+  await server.connect(transport);
+  process.stdin.on("error", report).pipe(messages);
   await gone;
   agent?.close();
 }
