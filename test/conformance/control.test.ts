@@ -3,6 +3,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { until } from "../../scripts/desktop/until.ts";
 import type { Relayed, Rules } from "../../server/helper/protocol.ts";
 import { Caller, click, fails, key } from "./caller.ts";
+import { framingCases } from "./framing.ts";
 import { platform } from "./stage.ts";
 
 const stage = await platform.start();
@@ -71,16 +72,7 @@ describe("the connection", () => {
     });
   });
 
-  test.each([
-    ["is too long", [255, 255, 255, 255]],
-    ["is no map", [0, 0, 0, 1, 7]],
-    ["is no msgpack", [0, 0, 0, 1, 0xc1]],
-  ])("a frame that %s closes that connection alone", async (_, bytes) => {
-    const client = await stage.connect();
-    client["socket"].write(Buffer.from(bytes));
-    await until("the connection to close", () => client.closed);
-    expect(await observer.request("status", {})).toMatchObject({ mine: false });
-  });
+  framingCases(stage, observer);
 
   test("with every permission given, none is missing and permit returns", async () => {
     expect(await observer.request("permit", {})).toEqual({});

@@ -8,11 +8,11 @@ import asyncio
 from struct import Struct
 
 from . import calls
-from .connection import Link
+from .connection import Garbled, Link
 from .node import Node
 from .toolkits import Toolkit
 from .vocabulary import role_of
-from .wire import Undecoded
+from .wire import MALFORMED, Undecoded
 
 _GET_ITEMS = calls.method("Cache.GetItems")
 _ITEMS_PER_TURN = 400
@@ -27,8 +27,13 @@ class Bulk:
 
     async def load(self, link: Link) -> None:
         reply = await link.one("/org/a11y/atspi/cache", _GET_ITEMS)
-        if not isinstance(reply, Undecoded):
-            return
+        try:
+            if isinstance(reply, Undecoded):
+                await self._take(reply)
+        except MALFORMED as error:
+            raise Garbled() from error
+
+    async def _take(self, reply: Undecoded) -> None:
         data, at = reply.message, reply.body + 8
         word, pair, words = (Struct(reply.order + form).unpack_from for form in ("I", "ii", "III"))
 

@@ -40,6 +40,11 @@ class Departed(Failure):
         super().__init__("window_not_found", "The app has closed its accessibility connection.")
 
 
+class Garbled(Failure):
+    def __init__(self) -> None:
+        super().__init__("accessibility_error", "The app sent a malformed accessibility message.")
+
+
 @dataclass(slots=True)
 class _Batch:
     future: Replies
@@ -215,10 +220,18 @@ class Connection:
             del incoming[: len(line) + 2]
             self._accepted = True
         at = 0
-        while len(incoming) - at >= 16 and (end := at + wire.size(incoming, at)) <= len(incoming):
-            self._deliver(*wire.decode(bytes(incoming[at:end])))
-            at = end
+        messages = []
+        try:
+            while len(incoming) - at >= 16 and (end := at + wire.size(incoming, at)) <= len(incoming):
+                messages.append(wire.decode(bytes(incoming[at:end])))
+                at = end
+        except wire.MALFORMED:
+            self._owes = False
+            self.close(Garbled())
+            return
         del incoming[:at]
+        for message in messages:
+            self._deliver(*message)
         self._heard = self._loop.time()
 
     def _deliver(self, kind: int, serial: int, value: Any) -> None:

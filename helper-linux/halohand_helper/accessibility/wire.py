@@ -8,6 +8,7 @@ it, and those for asyncio cannot open a direct connection to an app.
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from struct import Struct, pack
+from struct import error as CutShort
 from typing import Any, NamedTuple
 
 METHOD_CALL, METHOD_RETURN, ERROR, SIGNAL = 1, 2, 3, 4
@@ -17,6 +18,11 @@ _NUMBERS = {"y": "B", "b": "I", "n": "h", "q": "H", "i": "i", "u": "I", "x": "q"
 _ALIGNMENT = {code: Struct(letter).size for code, letter in _NUMBERS.items()}
 _ALIGNMENT.update({"s": 4, "o": 4, "a": 4, "g": 1, "v": 1, "(": 8, "{": 8})
 _HEADER = Struct("<4sIII")
+# The specification's limit.
+_LONGEST_MESSAGE = 1 << 27
+
+# What reading raises for bytes that are no message. The bus checks what it passes on, but an app's own socket does not.
+MALFORMED = (ValueError, LookupError, TypeError, RecursionError, CutShort)
 
 # Takes the message and an offset, and gives a value and the offset after it.
 Reader = Callable[[bytes, int], tuple[Any, int]]
@@ -111,6 +117,8 @@ def _reader(kind: str, order: str) -> Reader:
     def string(data: bytes, at: int) -> tuple[Any, int]:
         at = (at + 7) & ~3
         end = at + unpack(data, at - 4)[0]
+        if data[end]:
+            raise ValueError("a string has no end")
         return data[at:end].decode(errors="replace"), end + 1
 
     def signature(data: bytes, at: int) -> tuple[Any, int]:
@@ -126,6 +134,8 @@ def _reader(kind: str, order: str) -> Reader:
     if code not in "a({":
         return {"s": string, "o": string, "g": signature, "v": variant}[code]
     members = [_reader(member, order) for member in split(kind[1:] if code == "a" else kind[1:-1])]
+    if not members:
+        raise ValueError("a container has no type, so reading it would never get on")
     item_mask = _ALIGNMENT[kind[1]] - 1
 
     def array(data: bytes, at: int) -> tuple[Any, int]:
@@ -181,7 +191,10 @@ class Undecoded(NamedTuple):
 def size(data: bytes | bytearray, at: int) -> int:
     """The length of the message whose first 16 bytes are at that offset."""
     body, _, fields = _SIZES[data[at]][1](data, at + 4)
-    return int(16 + ((fields + 7) & ~7) + body)
+    length = int(16 + ((fields + 7) & ~7) + body)
+    if length > _LONGEST_MESSAGE:
+        raise ValueError("a message is too long")
+    return length
 
 
 def decode(message: bytes) -> tuple[int, int, Any]:
