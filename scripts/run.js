@@ -20,6 +20,7 @@ function test() {
 const work = new Map([
   ["demo", () => buildAndRun("scripts/demo.ts")],
   ["bench", () => buildAndRun("bench/main.ts")],
+  ["soak", () => buildAndRun("test/soak/main.ts")],
   ["test", test],
   ["test:windows", () => buildAndRun("scripts/test-windows.ts")],
   ["test:macos", () => buildAndRun("scripts/test-macos.ts")],
@@ -27,7 +28,7 @@ const work = new Map([
   ["test:clients", () => buildAndRun("scripts/test-clients.ts")],
 ]).get(purpose);
 
-if (!work) giveUp("Usage: node scripts/run.js demo|test|bench [arguments]");
+if (!work) giveUp("Usage: node scripts/run.js demo|test|bench|soak [arguments]");
 if (process.platform === "win32" && ["demo", "test", "test:windows"].includes(purpose)) {
   installNodePackages();
   if (purpose === "demo") args.unshift("demo");
@@ -39,7 +40,7 @@ if (process.platform === "darwin" && ["demo", "test"].includes(purpose)) {
   process.exit(buildAndRun("test/real-mac/run.ts") ? 0 : 1);
 }
 if (process.platform !== "linux") giveUp(`The ${purpose} command starts an X11 desktop of its own, so it needs Linux.`);
-installSystemPackages(purpose === "test:clients" ? "demo" : purpose);
+installSystemPackages(purpose === "test:clients" ? "demo" : purpose === "soak" ? "test" : purpose);
 if (purpose === "test:windows") installSystemPackages("demo");
 installNodePackages();
 process.exitCode = work() ? 0 : 1;

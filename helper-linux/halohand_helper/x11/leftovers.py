@@ -40,6 +40,7 @@ async def sweep(connection: Connection, windows: X11Windows, changes: Data) -> N
         seat.park_pointer()
         for window in visited:
             seat.requests.set_client_pointer(window, PERSONS_POINTER)
+        seat.requests.announce_anew(seat.pair.keyboard)
         if seat.requests.focus(seat.pair.keyboard) != X.NONE:
             seat.requests.set_focus_quietly(seat.pair.keyboard, seat.perch)
         seat.connection.display.sync()

@@ -14,6 +14,7 @@ from .connection import Connection
 # XInput 1's event numbers, which XTEST takes in order to name a device.
 KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, _MOTION = range(1, 6)
 _MORE_EVENTS = 0x80
+_STATE = 2
 _SYNC_DEVICE, _REPLAY_DEVICE = 1, 2
 
 
@@ -76,6 +77,7 @@ class DeviceRequests:
         self._first_event: int = connection.display.query_extension(xinput.extname).first_event
         self._xtest: int = connection.display.display.get_extension_major(xtest.extname)
         self._xkb = use_xkb(connection)
+        self._xkb_event: int = connection.display.query_extension("XKEYBOARD").first_event
 
     def devices(self) -> list[Any]:
         return list(self._connection.display.xinput_query_device(xinput.AllDevices).devices)
@@ -143,6 +145,19 @@ class DeviceRequests:
         return Locks(
             *struct.unpack_from("=xBxBxB", ask(self._connection, self._xkb, 4, struct.pack("=H", keyboard)).body)
         )
+
+    def tell_state(self, keyboard: int, window: int) -> None:
+        """Sends an app the keyboard's state as it is, which makes GTK load its keymap."""
+        state = ask(self._connection, self._xkb, 4, struct.pack("=H", keyboard)).body
+        modifiers, group, locked_group, base_and_latched = state[:4], state[4], state[5], state[6:10]
+        event = struct.pack(
+            "=BB6xB4sB4sB", self._xkb_event, _STATE, keyboard, modifiers, group, base_and_latched, locked_group
+        )
+        send_event(self._connection, window, event)
+
+    def announce_anew(self, keyboard: int) -> None:
+        """Has the server tell of a new keyboard. It does for any other range of keycodes, and never shrinks one."""
+        tell(self._connection, self._xkb, 9, struct.pack("=3H2B24x", keyboard, 0, 0, 9, 255))
 
     def lock(self, keyboard: int, modifiers: int, group: int) -> None:
         body = struct.pack("=HBB?BBBx?h", keyboard, 0xFF, modifiers, True, group, 0xFF, 0, True, 0)
