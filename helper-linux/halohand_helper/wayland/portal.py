@@ -49,10 +49,13 @@ class Portal:
             else:
                 self.close()
 
-    async def revoke(self) -> None:
-        self.close()
+    async def revoke(self) -> bool:
+        """Whether there was a token."""
+        if not self._token_file.exists():
+            return False
         await self._ask_store("Delete")
-        self._token_file.unlink(missing_ok=True)
+        self._token_file.unlink()
+        return True
 
     async def open(self, *, may_ask: bool = False) -> int:
         """Starts a session, which lasts until `close`, and gives the descriptor of its EIS connection."""

@@ -62,6 +62,14 @@ def _library() -> ctypes.CDLL:
     return library
 
 
+def is_installed() -> bool:
+    try:
+        _library()
+    except Failure:
+        return False
+    return True
+
+
 class Ei:
     """Codes are evdev's. When the connection ends, the compositor lets go of whatever is still held."""
 

@@ -5,6 +5,7 @@ import asyncio
 from ...parts import Data
 from ..backend import Backend
 from ..portal import Portal
+from ..portal_ei import is_installed
 from ..wire import Display
 from .camera import GnomeCamera
 from .canvas import GnomeCanvas
@@ -24,6 +25,10 @@ _CAPABILITIES = {
     "halo": "drawn by the Shell extension",
     "card": "a GTK window (XWayland)",
 }
+_LIBEI = {
+    "what": "libei, which sends keys and moves the pointer",
+    "fix": "Run `sudo apt-get install libei1`, `sudo dnf install libei` or `sudo pacman -S libei`.",
+}
 # An extension that the Shell had loaded starts as soon as it is turned on.
 _STARTING_S = 0.5
 
@@ -36,7 +41,8 @@ class _Consent:
 
     async def missing(self) -> list[Data]:
         extension = [] if await self._link.connect() else [await self._installation.diagnose()]
-        return [*extension, *await self._portal.missing()]
+        library = [] if is_installed() else [_LIBEI]
+        return [*extension, *library, *await self._portal.missing()]
 
     async def permit(self) -> None:
         if not await self._link.connect():

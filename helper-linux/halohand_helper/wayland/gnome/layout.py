@@ -17,7 +17,7 @@ _POPUP_TYPES = ("DROPDOWN_MENU", "POPUP_MENU", "TOOLTIP", "COMBO", "DND", "OVERR
 _DIALOG_TYPES = ("DIALOG", "MODAL_DIALOG")
 _STATES: tuple[Literal["minimized", "fullscreen", "maximized"], ...] = ("minimized", "fullscreen", "maximized")
 # Mutter's own ids are far below this.
-_SHELL_ID = 1 << 52
+_SHELL_ID = 1 << 51
 _STEP_S = 1.0
 
 
