@@ -1,5 +1,5 @@
 // Headless GNOME Shell. The person's devices and the compositor's word come through its Eval method.
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkout, python } from "../../scripts/desktop/desktop.ts";
 import { until } from "../../scripts/desktop/until.ts";
@@ -22,6 +22,8 @@ export async function inShell(desktop: WaylandDesktop, body: string) {
   if (worked !== "true") throw new Error(`The Shell failed: ${result}`);
   return result.trim() ? JSON.parse(result) : undefined;
 }
+
+export const extensionSocket = ({ env }: WaylandDesktop) => `${env.XDG_RUNTIME_DIR}/halohand-gnome/wayland-0`;
 
 /** Runs Python with the helper's package at hand. */
 const withHelper = (desktop: WaylandDesktop, code: string) =>
@@ -49,11 +51,20 @@ attach-modal-dialogs=false
 auto-maximize=false
 `;
 
-/** Starts the Shell as a login does, with nothing of halohand's installed or allowed. */
+/** Services that a session would start, and that only cost time here. */
+const unneeded = [
+  ...["Shell.CalendarServer", "Shell.Screencast", "Shell.Notifications", "ScreenSaver", "OnlineAccounts"].map(
+    (name) => `org.gnome.${name}`,
+  ),
+  ...["portal.Documents", "LocalSearch3", "Tracker3.Miner.Files"].map((name) => `org.freedesktop.${name}`),
+  "org.gtk.vfs.Daemon",
+];
+
+/** Starts the Shell as a login does. */
 export async function logIn(desktop: WaylandDesktop, { width, height, scale }: Setup) {
   const monitor = `${width * scale}x${height * scale}`;
   const flags = ["--headless", "--unsafe-mode", "--virtual-monitor", monitor, "--wayland-display", "wayland-0"];
-  const shell = desktop.spawn("gnome-shell", flags, { LP_NUM_THREADS: "0" });
+  desktop.spawn("gnome-shell", flags, { LP_NUM_THREADS: "0" });
   const hasStarted = () => inShell(desktop, "return Main.layoutManager._startingUp === false").catch(() => false);
   await until("GNOME Shell", hasStarted, 120_000);
   const env = await inShell(
@@ -67,18 +78,23 @@ export async function logIn(desktop: WaylandDesktop, { width, height, scale }: S
   );
   Object.assign(desktop.env, env, { WAYLAND_DISPLAY: "wayland-0" });
   await desktop.run("dbus-update-activation-environment", ["--all"]);
-  return shell;
 }
 
-export async function prepare(desktop: WaylandDesktop, setup: Setup) {
+async function prepare(desktop: WaylandDesktop, setup: Setup) {
   const system = `${desktop.env.XDG_RUNTIME_DIR}/system-bus`;
   Object.assign(desktop.env, {
     XDG_CURRENT_DESKTOP: "GNOME",
+    GIO_USE_VOLUME_MONITOR: "unix",
     GSETTINGS_BACKEND: "keyfile",
     DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${system}`,
   });
   desktop.write(".config/glib-2.0/settings/keyfile", settings(setup));
   desktop.write(".config/xdg-desktop-portal/portals.conf", "[preferred]\ndefault=gnome;gtk;\n");
+  for (const name of unneeded) {
+    const service = `[D-BUS Service]\nName=${name}\nExec=/bin/false\n`;
+    writeFileSync(`${desktop.env.XDG_RUNTIME_DIR}/dbus-1/services/${name}.service`, service);
+  }
+  await desktop.run("dbus-send", ["--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ReloadConfig"]);
   // The Shell needs a system bus, and nothing on it.
   const open = `<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/></policy>`;
   const config = desktop.write("system.conf", `<busconfig><listen>unix:path=${system}</listen>${open}</busconfig>`);
@@ -97,7 +113,7 @@ async function rememberConsent(desktop: WaylandDesktop) {
   desktop.write(".local/state/halohand/portal-gnome.token", token);
 }
 
-export function sessionOf(desktop: WaylandDesktop): Session {
+function sessionOf(desktop: WaylandDesktop): Session {
   const run = (body: string) => inShell(desktop, body);
   // The devices hand their events to another thread.
   const settled = "await sleep(20);";
@@ -140,14 +156,20 @@ export function sessionOf(desktop: WaylandDesktop): Session {
   };
 }
 
+/** A test of the set-up itself turns this off before it starts its desktop. */
+export const gnome = { isSetUp: true };
+
 export const compositor: Compositor = {
   limits: {},
   async start(desktop, setup) {
     await prepare(desktop, setup);
-    const installation = "from halohand_helper.wayland.gnome.installation import Installation";
-    await withHelper(desktop, `import asyncio\n${installation}\nasyncio.run(Installation().install())`);
-    await Promise.all([logIn(desktop, setup), rememberConsent(desktop)]);
-    await until("the extension", () => existsSync(`${desktop.env.XDG_RUNTIME_DIR}/halohand-gnome/wayland-0`));
+    if (gnome.isSetUp) {
+      const installation = "from halohand_helper.wayland.gnome.installation import Installation";
+      await withHelper(desktop, `import asyncio\n${installation}\nasyncio.run(Installation().install())`);
+      await rememberConsent(desktop);
+    }
+    await logIn(desktop, setup);
+    if (gnome.isSetUp) await until("the extension", () => existsSync(extensionSocket(desktop)));
     return sessionOf(desktop);
   },
 };

@@ -102,7 +102,7 @@ class GnomeLayout:
         self._monitors = [
             Monitor(str(index + 1), Rect(*one["area"]), one["scale"] / self.scale) for index, one in ranked
         ]
-        surfaces = surfaces_of(told)
+        surfaces = _surfaces_of(told, self._shell)
         if told["shell"]:
             area = Rect(*told["shell"])
             surfaces.insert(0, Surface(_SHELL_ID, self._shell, "", ("gnome-shell",), area, area, area, "shell"))
@@ -115,9 +115,12 @@ class GnomeLayout:
                 changed()
 
 
-def surfaces_of(told: Data) -> list[Surface]:
+def _surfaces_of(told: Data, shell: int) -> list[Surface]:
     # A window is there before its app has drawn it.
     surfaces = {one["id"]: _surface(one, told["workspace"]) for one in told["windows"] if min(one["frame"][2:]) > 0}
+    # A prompt for a permission counts as the Shell's, which no agent may use, and not as the asking app's dialog.
+    for prompt in (one["id"] for one in told["windows"] if one["prompt"] and one["id"] in surfaces):
+        surfaces[prompt] = replace(surfaces[prompt], pid=shell, names=("gnome-shell",), kind="shell", owner=None)
     focus = surfaces.get(told["focus"])
     while focus and focus.kind == "popup" and focus.owner in surfaces:
         focus = surfaces[focus.owner]

@@ -1,5 +1,6 @@
 // The windows and the monitors, in the stage's units.
 import Clutter from "gi://Clutter";
+import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 import St from "gi://St";
 import * as Main from "resource:///org/gnome/shell/ui/main.js";
@@ -20,6 +21,13 @@ const actors = () =>
 /** The overview, a menu of the panel or a prompt of the Shell takes all input. */
 const shellHasInput = () => Main.modalCount > 0 || Main.overview.visible;
 
+// The portal shows its prompts for permissions from the same process as its file and print dialogs.
+const portal = "xdg-desktop-portal-gnome";
+const prompts = [
+  ...["Remote Desktop", "Remote desktop", "Share Screen", "Screen Share", "Screenshot", "Share Details"],
+  ...["Capture Input", "Capture input", "Device Access", "Open With", "Open With…", "Set Background"],
+].flatMap((title) => [title, GLib.dgettext(portal, title)]);
+
 function describe(window) {
   const frame = window.get_frame_rect();
   const xwayland = window.get_client_type() === Meta.WindowClientType.X11;
@@ -39,6 +47,7 @@ function describe(window) {
     workspace: window.is_on_all_workspaces() ? null : (window.get_workspace()?.index() ?? null),
     owner: window.get_transient_for()?.get_id() ?? null,
     xwayland,
+    prompt: window.get_wm_class() === portal && prompts.includes(window.get_title()),
   };
 }
 
