@@ -64,9 +64,9 @@ class Operations:
         return self._charge.join(request.client, request.args["label"], request.args["rules"])
 
     async def status(self, request: Request) -> Data:
-        missing = {"missing": await self._desktop.consent.missing()} if self._desktop.consent else {}
+        missing = await self._desktop.consent.missing() if self._desktop.consent else []
         holder = self._charge.holder
-        return missing | (
+        return ({"missing": missing} if missing else {}) | (
             {"controller": holder.label, "mine": holder.client is request.client} if holder else {"mine": False}
         )
 

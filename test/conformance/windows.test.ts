@@ -24,7 +24,7 @@ test("windows go from front to back, with their processes and this agent's ances
   const forms = windows.filter(({ pid }) => pid === front.pid || pid === back.pid);
   expect(forms).toMatchObject([
     { id: front.window, pid: front.pid, title: "Front é", kind: "normal", state: "normal", focused: true },
-    { id: back.window, pid: back.pid, bounds: { width: 880, height: 620 } },
+    { id: back.window, pid: back.pid, bounds: { width: 880, height: 620 + (platform.limits?.titleBar ?? 0) } },
   ]);
   expect(forms[1]?.focused).toBeFalsy();
   expect(processes.find(({ pid }) => pid === back.pid)).toMatchObject({

@@ -52,6 +52,8 @@ export interface Limits {
   coarseFence?: boolean;
   /** What is covered is grey in a capture. */
   noCoveredCapture?: boolean;
+  /** The compositor draws no frames, so a GTK 3 window has a title bar of its own, this high. */
+  titleBar?: number;
   /** `maximize` answers `unsupported_capability`. */
   noMaximize?: boolean;
   /** A dialog is not known to be modal. */

@@ -129,7 +129,9 @@ test("a window that is wholly covered is captured as it is now", async () => {
   await until("the cover", async () => (await desktop.bounds(cover.window)).width === 1400);
   const region = await form.bounds("Name");
   const picture = async (text: string) => {
-    await until("the glance to end", () => shell(`return !find(${form.window}).get_compositor_private().has_mapped_clones();`));
+    await until("the glance to end", () =>
+      shell(`return !find(${form.window}).get_compositor_private().has_mapped_clones();`),
+    );
     await form.set("Name", text);
     return (await window.capture({ region })).data;
   };

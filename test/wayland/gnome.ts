@@ -56,7 +56,7 @@ const unneeded = [
   ...["Shell.CalendarServer", "Shell.Screencast", "Shell.Notifications", "ScreenSaver", "OnlineAccounts"].map(
     (name) => `org.gnome.${name}`,
   ),
-  ...["portal.Documents", "LocalSearch3", "Tracker3.Miner.Files"].map((name) => `org.freedesktop.${name}`),
+  ...["LocalSearch3", "Tracker3.Miner.Files"].map((name) => `org.freedesktop.${name}`),
   "org.gtk.vfs.Daemon",
 ];
 
@@ -94,7 +94,12 @@ async function prepare(desktop: WaylandDesktop, setup: Setup) {
     const service = `[D-BUS Service]\nName=${name}\nExec=/bin/false\n`;
     writeFileSync(`${desktop.env.XDG_RUNTIME_DIR}/dbus-1/services/${name}.service`, service);
   }
-  await desktop.run("dbus-send", ["--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ReloadConfig"]);
+  await desktop.run("dbus-send", [
+    "--print-reply",
+    "--dest=org.freedesktop.DBus",
+    "/",
+    "org.freedesktop.DBus.ReloadConfig",
+  ]);
   // The Shell needs a system bus, and nothing on it.
   const open = `<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/></policy>`;
   const config = desktop.write("system.conf", `<busconfig><listen>unix:path=${system}</listen>${open}</busconfig>`);
@@ -160,7 +165,7 @@ function sessionOf(desktop: WaylandDesktop): Session {
 export const gnome = { isSetUp: true };
 
 export const compositor: Compositor = {
-  limits: {},
+  limits: { titleBar: 37 },
   async start(desktop, setup) {
     await prepare(desktop, setup);
     if (gnome.isSetUp) {

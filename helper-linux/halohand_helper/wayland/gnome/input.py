@@ -32,7 +32,7 @@ class GnomeInput(PortalInput):
         self._ending: asyncio.TimerHandle | None = None
 
     async def open(self) -> None:
-        keyboard = await self._link.ask("keyboard")
+        keyboard = await self._keyboard_at_rest()
         self._layout = (keyboard["group"], keyboard["caps"])
         if self._ending:
             self._ending.cancel()
@@ -72,9 +72,16 @@ class GnomeInput(PortalInput):
             )
 
     async def _announce(self, batch: int, events: Sequence[Event]) -> None:
+        reply = await self._link.ask("expect", batch=batch, events=events, layout=self._layout, alone=not self._held)
+        if reply.get("refused") == "held":
+            # It may be the stop key, which the agent must hear of. After a wait the gates are stale, so nothing is sent.
+            await self._keyboard_at_rest()
+        if "refused" in reply:
+            raise Failure(*_REFUSALS[reply["refused"]])
+
+    async def _keyboard_at_rest(self) -> Data:
+        """Once the person holds nothing, or has not let go in time."""
         deadline = asyncio.get_running_loop().time() + _HELD_S
-        arguments: Data = {"batch": batch, "events": events, "layout": self._layout, "alone": not self._held}
-        while refused := (await self._link.ask("expect", **arguments)).get("refused"):
-            if refused != "held" or asyncio.get_running_loop().time() > deadline:
-                raise Failure(*_REFUSALS[refused])
+        while (keyboard := await self._link.ask("keyboard"))["held"] and asyncio.get_running_loop().time() < deadline:
             await asyncio.sleep(0.02)
+        return keyboard

@@ -25,9 +25,14 @@ const arrivalMs = 5000;
 const keyboard = () => ({
   group: getKeyboardManager().currentLayout?.groupIndex ?? 0,
   caps: Boolean(global.get_pointer()[2] & ModifierType.LOCK_MASK),
+  held: Boolean(global.get_pointer()[2] & (anyModifier | anyButton)),
 });
 
-function grab(accelerator, flags) {
+// Where Mutter has this flag, it keeps a key's release from the app too.
+const withRelease = Meta.KeyBindingFlags.TRIGGER_RELEASE ?? 0;
+
+function grab(accelerator) {
+  const flags = Meta.KeyBindingFlags.IGNORE_AUTOREPEAT | withRelease;
   const action = global.display.grab_accelerator(accelerator, flags);
   if (action) Main.wm.allowKeybinding(Meta.external_binding_name_for_action(action), Shell.ActionMode.ALL);
   return action;
@@ -71,7 +76,7 @@ export class Watch {
 
   _watch(wanted) {
     this._wanted = wanted;
-    if (wanted.stopKey) this._stopKey ||= grab(stopKey, Meta.KeyBindingFlags.IGNORE_AUTOREPEAT);
+    if (wanted.stopKey) this._stopKey ||= grab(stopKey);
     else this._stopKey = ungrab(this._stopKey);
     if (!wanted.presses) {
       this._keys.clear();
@@ -84,10 +89,10 @@ export class Watch {
   async _expect({ batch, events, layout: [group, caps], alone }) {
     const presses = (wanted) => events.some(([kind, , down]) => kind === wanted && (down || kind === "wheel"));
     const points = presses("button") || presses("wheel");
-    const [x, y, state] = global.get_pointer();
+    const [x, y] = global.get_pointer();
     if ((points || presses("key")) && !this._wanted.motion) return { refused: "unwatched" };
     if (presses("key") && (keyboard().group !== group || keyboard().caps !== caps)) return { refused: "layout" };
-    if (alone && state & (anyModifier | anyButton)) return { refused: "held" };
+    if (alone && keyboard().held) return { refused: "held" };
     if (points) {
       let actor = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
       while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
@@ -179,7 +184,7 @@ export class Watch {
   /** Mutter looks for a binding only after this, so that the agent's own Esc never meets one. */
   _swallow(state) {
     const held = Object.keys(modifiers).filter((name) => state & modifiers[name]);
-    const action = grab(`${held.join("")}Escape`, Meta.KeyBindingFlags.TRIGGER_RELEASE ?? Meta.KeyBindingFlags.NONE);
+    const action = grab(`${held.join("")}Escape`);
     if (!action) return;
     const owner = {};
     const end = () => {
@@ -187,9 +192,8 @@ export class Watch {
       global.display.disconnectObject(owner);
       ungrab(action);
     };
-    // Before GNOME 48 nothing tells of the release, which the app then gets without its press.
     const timer = setTimeout(end, 1000);
-    if (Meta.KeyBindingFlags.TRIGGER_RELEASE) {
+    if (withRelease) {
       global.display.connectObject("accelerator-deactivated", (_, its) => its === action && setTimeout(end), owner);
     }
   }
