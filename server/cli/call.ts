@@ -20,6 +20,9 @@ export async function call(tool: string, json = "{}"): Promise<void> {
   const profile = { provider: "other", label: "Command line", budgetMs: 120_000 } as const;
   const agent = new Agent(profile, { holds: fileHolds, nextId: () => ++lastId, continues: true });
   const answer = await travel(agent, toolNamed(tool), args);
+  if (agent.desktops.private && tool !== "run_steps" && tool !== "status") {
+    console.error("This command's private desktop ends now, with its apps. To do more on one, use run_steps.");
+  }
   agent.close();
   console.log(answer.text);
   for (const picture of answer.pictures) console.log(await savePicture(picture));

@@ -9,7 +9,7 @@ import { knownClients, type Client } from "../setup/clients.ts";
 import { answered, confirm, Declined, during, hasTerminal } from "../setup/dialogue.ts";
 import { launchLine } from "../setup/launch-line.ts";
 import { prepareMachine } from "../setup/machine.ts";
-import { attempt } from "../setup/readiness.ts";
+import { attempt, desktopsIn } from "../setup/readiness.ts";
 import { register, registrationOf, shortPath, unregister } from "../setup/registration.ts";
 import { stopKey } from "./help.ts";
 
@@ -88,7 +88,7 @@ async function install(given: Client[], assignments: Change[], yes: boolean): Pr
     if (!yes && !(await confirm("Allow every app without asking?", false))) throw new Declined();
   }
 
-  const isReady = await prepareMachine(yes);
+  const isReady = await prepareMachine(yes, desktopsIn(planFor(before).settings));
   await settings.change((now) => planFor(now).changes);
   if (clients.length + assignments.length > 0) log.success(`Settings: ${shortPath(settingsPath)}`);
   const isRegistered = await withEach(clients, async (client) => {

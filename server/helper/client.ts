@@ -31,7 +31,10 @@ export class HelperClient {
   private readonly waiting = new Map<number, (reply: Failure | object) => void>();
   private nextId = 1;
 
-  private constructor(private readonly socket: Socket) {
+  private constructor(
+    private readonly socket: Socket,
+    readonly path: string,
+  ) {
     const reader = new FrameReader();
     let cause = "The helper went away";
     socket.on("data", (chunk: Buffer) => {
@@ -51,7 +54,7 @@ export class HelperClient {
   static async open(path: string): Promise<HelperClient | undefined> {
     const socket = createConnection(path);
     const connected = await once(socket, "connect").catch(tolerate("ENOENT", "ECONNREFUSED", "ECONNRESET"));
-    return connected && new HelperClient(socket);
+    return connected && new HelperClient(socket, path);
   }
 
   get closed(): boolean {

@@ -1,6 +1,6 @@
 // Finds this desktop's helper, or starts it.
 import { spawn } from "node:child_process";
-import { closeSync, openSync, readdirSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { open as openFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -13,12 +13,18 @@ import { demandRequirements, prepareHelper, readSources, type Sources } from "./
 const startMs = 15_000;
 const attempts = 4;
 
-export async function connectHelper(env: Environment = process.env): Promise<HelperClient> {
+/** Of a private desktop. Once the signal says that it has ended, no helper is started for it. */
+interface Address {
+  socket: string;
+  signal: AbortSignal;
+}
+
+export async function connectHelper(env: Environment = process.env, address?: Address): Promise<HelperClient> {
   const platform = currentPlatform();
-  const socket = join(runtimeFolder(env), `${platform.desktopKey(env)}.sock`);
+  const socket = address?.socket ?? join(runtimeFolder(env), `${platform.desktopKey(env)}.sock`);
   const sources = readSources(platform);
   for (let attempt = 0; attempt < attempts; attempt++) {
-    const client = (await open(socket)) ?? (await start(platform, sources, socket, env));
+    const client = (await open(socket)) ?? (await start(platform, sources, socket, env, address?.signal));
     if (client && (await isCurrent(client, sources.version))) return client;
     client?.close();
     await delay(50 * attempt);
@@ -29,9 +35,18 @@ export async function connectHelper(env: Environment = process.env): Promise<Hel
 /** Every helper of this user that runs now, whatever its desktop or version. */
 export async function runningHelpers(): Promise<HelperClient[]> {
   const folder = runtimeFolder();
-  const sockets = readdirSync(folder).filter((name) => name.endsWith(".sock"));
-  const clients = await Promise.all(sockets.map((name) => open(join(folder, name))));
+  const sockets = readdirSync(folder).flatMap((name) => (name.endsWith(".sock") ? join(folder, name) : []));
+  const clients = await Promise.all(sockets.map(open));
   return clients.filter((client) => client !== undefined);
+}
+
+/** Whether the agent of this private desktop has also joined the person's helper, which then counts it. */
+export const isJoinedTwice = (socket: string): boolean => existsSync(`${socket}.twice`);
+
+export function noteJoinedTwice(socket: string, twice: boolean): void {
+  if (twice === isJoinedTwice(socket)) return;
+  if (twice) writeFileSync(`${socket}.twice`, "");
+  else rmSync(`${socket}.twice`, { force: true });
 }
 
 /** On Windows the file is no socket. It holds the random name of the helper's pipe, and goes when the helper does. */
@@ -64,9 +79,11 @@ async function start(
   sources: Sources,
   socket: string,
   env: Environment,
+  signal?: AbortSignal,
 ): Promise<HelperClient | undefined> {
   const logPath = `${socket}.log`;
   const built = await prepareHelper(platform, sources);
+  signal?.throwIfAborted();
   const { command, args, cwd, indirect } = platform.launch(
     built,
     ["--socket", socket, "--version", sources.version],
@@ -94,6 +111,7 @@ async function start(
     await delay(5);
   }
   child.kill();
+  signal?.throwIfAborted();
   await demandRequirements(platform);
   const lastWords = spawnError || readFileSync(logPath, "utf8").trim().split("\n").at(-1) || "it did not answer";
   throw new Failure("computer_use_unavailable", `The helper did not start: ${lastWords}`);

@@ -7,6 +7,8 @@ export const report = z.object({
   provider: z.string(),
   label: z.string(),
   pid: z.int(),
+  /** What this helper's desktop is to it. With `elsewhere` it has a private one, and only shows its cards here. */
+  desktop: z.enum(["user", "private", "elsewhere"]),
   /** It was stopped, and asks before every app. */
   wary: z.boolean(),
   /** The access that cards have given it. */

@@ -33,13 +33,16 @@ export class Lookout {
   private allHeardAt = 0;
 
   get sightings(): Sighting[] {
-    return [...this.posts]
+    const all = [...this.posts]
       .filter(([, post]) => !post.helper.closed)
       .flatMap(([pid, post]) =>
         [...post.reports]
           .sort(([a], [b]) => a - b)
           .map(([number, report]) => ({ agent: { id: `${String(pid)}-${String(number)}`, ...report }, post, number })),
       );
+    // An agent on a private desktop reports at the person's helper too, which counts until that desktop runs.
+    const atWork = all.flatMap(({ agent }) => (agent.desktop === "elsewhere" ? [] : agent.pid));
+    return all.filter(({ agent }) => agent.desktop !== "elsewhere" || !atWork.includes(agent.pid));
   }
 
   get troubles(): string[] {

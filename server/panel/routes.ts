@@ -7,6 +7,7 @@ import { SettingsFile } from "../policy/settings-file.ts";
 import { pauseAll, stopAll } from "../road/brakes.ts";
 import { checkReadiness } from "../setup/readiness.ts";
 import { appsRunning } from "./apps.ts";
+import { desktopViewOf } from "./desktop-view.ts";
 import { readBody, send } from "./http.ts";
 import { Lookout } from "./lookout.ts";
 import { revoke, stopAgent, viewOf } from "./reins.ts";
@@ -56,6 +57,7 @@ export function apiRoutes(): Route[] {
     get("/api/view", async ({ response, query }) => {
       send(response, "image/jpeg", await viewOf(lookout, query.get("agent") ?? ""));
     }),
+    get("/api/desktop", ({ query }) => desktopViewOf(lookout, query.get("agent") ?? "")),
 
     post("/api/stop-all", nothing, async () => ({ agents: await stopAll() })),
     post("/api/pause", nothing, async () => ({ agents: await pauseAll() })),

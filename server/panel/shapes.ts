@@ -1,6 +1,7 @@
 // What the panel's routes take and give. The page shares these, so nothing here may need Node.
 import * as z from "zod/mini";
 import { report } from "../helper/relay.ts";
+import { rect } from "../helper/shapes.ts";
 import { providers, settingsSchema } from "../policy/settings.ts";
 
 const text = z.string();
@@ -19,6 +20,14 @@ export const status = z.object({
   troubles: z.array(text),
 });
 export type Status = z.infer<typeof status>;
+
+/** `windows` go from back to front. Each has a `jpeg` in base64, or why that is `missing`. */
+export const desktopView = z.object({
+  width: z.int(),
+  height: z.int(),
+  windows: z.array(z.object({ bounds: rect, jpeg: z.optional(text), missing: z.optional(text) })),
+});
+export type DesktopView = z.infer<typeof desktopView>;
 
 /** Newest first. */
 export const calls = z.array(z.object({ time: text, agent: text, app: z.optional(text), tool: text, outcome: text }));

@@ -20,8 +20,9 @@ export class Grants {
 
   /** The settings alone let the agent in, so that not even an action asks. */
   isTrusted({ identity, id, name }: App, terms: Terms): boolean {
-    if (identity === undefined || this.wary) return false;
-    const names = [identity, id, name].map(plainName);
+    // On the person's desktop, a program with no identity could be anything of theirs.
+    if (this.wary || (identity === undefined && terms.desktop === "user")) return false;
+    const names = [identity ?? id, id, name].map(plainName);
     return terms.approval === "allow-all" || terms.allowedApps.some((allowed) => names.includes(plainName(allowed)));
   }
 

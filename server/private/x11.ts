@@ -16,6 +16,9 @@ export interface Screen {
 /** There is no settings daemon, no GPU and no file system daemon here. */
 export const withoutServices = { GSETTINGS_BACKEND: "memory", GSK_RENDERER: "cairo", GIO_USE_VFS: "local" };
 
+/** What vision models point best on. */
+export const privateScreen = { width: 1280, height: 800 };
+
 const patienceMs = 30_000;
 
 /** The kernel ends it with this process, also if the supervisor is killed in the same instant. */

@@ -15,7 +15,8 @@ import { ElementIds } from "../view/ids.ts";
 import { Snapshots } from "../view/snapshots.ts";
 import { Views } from "../view/views.ts";
 import { Cards } from "./cards.ts";
-import { Link } from "./link.ts";
+import { Desktops } from "./desktops.ts";
+import type { Link } from "./link.ts";
 import { Oversight } from "./oversight.ts";
 import type { Scope } from "./place.ts";
 
@@ -52,6 +53,11 @@ const stopCauses = {
   command: "stopped this agent",
 };
 
+const moved = (): Failure =>
+  new Failure("cancelled", "The person has moved this agent to another desktop", {
+    next: "Call status, and look again: no window or element from before is there.",
+  });
+
 export class Agent {
   readonly settings = new SettingsFile(settingsPath);
   readonly audit = new AuditLog();
@@ -60,9 +66,11 @@ export class Agent {
   readonly cards = new Cards(() => {
     this.oversight.report();
   });
+  /** It is one `halohand call`. */
+  readonly lastsOneCall: boolean;
   readonly grants: Grants;
   readonly ids: ElementIds;
-  readonly link: Link;
+  readonly desktops: Desktops;
   readonly calls = new Set<Running>();
   readonly views = new Views();
   /** When the agent last got a result about each app, on the helper's clock. */
@@ -81,17 +89,24 @@ export class Agent {
     readonly profile: Profile,
     memory: Memory,
   ) {
+    this.lastsOneCall = memory.continues;
     this.grants = new Grants(memory.holds);
     this.ids = new ElementIds(memory.nextId);
-    this.link = new Link(profile.label, {
-      interrupted: (reason) => {
+    this.desktops = new Desktops(profile.label, {
+      interrupted: (reason, link) => {
         this.interrupt(reason);
+        // The person's helper cannot take control away on another desktop.
+        if (link !== this.link) this.giveUpControl();
       },
-      joined: () => {
-        this.oversight.joined();
+      joined: (link) => {
+        this.oversight.joined(link);
       },
-      relayed: (event) => {
-        this.oversight.hear(event);
+      relayed: (event, link) => {
+        this.oversight.hear(event, link);
+      },
+      lost: (why) => {
+        this.leaveDesktop(why);
+        return this.calls.size > 0;
       },
       stoppedEarlier: (agoMs) => {
         const concerned = agoMs < (memory.continues ? holdMs : Date.now() - this.startedAt);
@@ -107,8 +122,15 @@ export class Agent {
     return this.settings.standing(this.profile.provider);
   }
 
+  /** To the desktop that it works on. */
+  get link(): Link {
+    return this.desktops.working;
+  }
+
   helper(terms: Terms): Promise<HelperClient> {
-    return this.link.open(rulesFor(terms));
+    this.followDesktopSetting();
+    if (terms.desktop !== this.desktops.kind) return Promise.reject(moved());
+    return this.desktops.open(rulesFor(terms));
   }
 
   /** Actions run one at a time, in the order in which they came. */
@@ -142,21 +164,24 @@ export class Agent {
     this.review();
   }
 
+  /** Takes in, ahead of a call, what no helper or watcher may have told of yet. */
   heedStopOfAll(): void {
+    this.followDesktopSetting();
     if (lastStopOfAll() > this.stopHeededAt) this.interrupt("command");
   }
 
   /** Starts the helper ahead of the first call, and gives a running one the current rules. */
   warmUp(): void {
     const terms = this.standing;
+    this.followDesktopSetting();
     // Whatever goes wrong here goes wrong again in the next call, which reports it.
-    if (!(terms instanceof Failure)) void Promise.allSettled([this.helper(terms)]);
+    if (!(terms instanceof Failure)) void Promise.allSettled([this.desktops.warmUp(rulesFor(terms))]);
   }
 
   close(): void {
     this.unwatch();
     for (const call of this.calls) call.abort(new Failure("cancelled", "The client has gone"));
-    this.link.close();
+    this.desktops.close();
   }
 
   private interrupt(reason: Interruption["reason"]): void {
@@ -179,8 +204,29 @@ export class Agent {
     this.noteControl(undefined);
   }
 
+  /** While the agent is off its private desktop stays, so that a slip in the settings costs no unsaved work. */
+  private followDesktopSetting(): void {
+    const terms = this.standing;
+    if (terms instanceof Failure || terms.desktop === this.desktops.kind) return;
+    this.giveUpControl();
+    this.desktops.moveTo(terms.desktop);
+    // Each card named the desktop that it was for.
+    this.grants.revoke(() => true);
+    this.leaveDesktop(moved());
+  }
+
+  private leaveDesktop(why: Failure): void {
+    for (const call of this.calls) call.abort(why);
+    this.cards.withdraw();
+    this.snapshots.clear();
+    this.lastResultAt.clear();
+    this.ids.clear();
+    this.noteControl(undefined);
+  }
+
   /** Ends whatever the settings no longer cover. */
   private review(): void {
+    this.followDesktopSetting();
     const terms = this.standing;
     const off = terms instanceof Failure;
     const barred = (app: App): boolean => off || whyBlocked(app, terms) !== undefined;
@@ -190,7 +236,7 @@ export class Agent {
     const app = this.controlled?.app;
     if (app && (off || terms.lookOnly || barred(app) || !this.grants.hasAccess(app, terms))) this.giveUpControl();
     this.oversight.report();
-    if (this.link.isOpen) this.warmUp();
+    if (this.desktops.links.some(({ isOpen }) => isOpen)) this.warmUp();
     this.onSettingsEdited();
   }
 }

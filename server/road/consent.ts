@@ -1,7 +1,9 @@
 // Asks the person. Only the helper's card can answer.
 import { Failure, hasCode } from "../errors.ts";
+import type { HelperClient } from "../helper/client.ts";
 import type { App } from "../policy/apps.ts";
 import { holdMs } from "../policy/holds.ts";
+import { rulesFor } from "../policy/rules.ts";
 import { quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 
@@ -34,16 +36,36 @@ export function approveAction(call: Call, app: App, words: string): Promise<void
 /** An app chooses its own name, so it gets one short line of the card. */
 const bare = (text: string, limit = 60): string => quote(text, limit).slice(1, -1).replaceAll("\\\\", "\\");
 
+/** No card shows on a private desktop, where the agent is alone. */
+async function personsHelper(call: Call, app: App): Promise<HelperClient> {
+  const { agent } = call;
+  const terms = call.gate();
+  if (terms.desktop === "user") return agent.helper(terms);
+  return agent.desktops.openPersons(rulesFor(terms)).catch((thrown: unknown) => {
+    const setting = `add ${quote(app.identity === undefined ? app.name : app.id)} to "allowedApps", or set "approval" to "allow-all"`;
+    const next = agent.grants.wary
+      ? "The person stopped this agent, so no setting stands in for a card. Ask them to connect it anew."
+      : `Ask the person to ${setting}, in ${agent.settings.path}.`;
+    const cause = `${quote(app.name)} needs the person's consent, and there is no desktop to show them a card on`;
+    throw new Failure("grant_denied", `${cause}: ${Failure.from(thrown).message}`, { next });
+  });
+}
+
+const privately = "The app runs out of your sight and can reach your files. halohand's panel shows it.";
+
 async function ask(call: Call, app: App, heading: string, body: string): Promise<void> {
   const { agent } = call;
   const { identity } = app;
   const terms = call.gate();
-  const helper = await agent.helper(terms);
+  const helper = await personsHelper(call, app);
+  // Reaching the helper is a wait, in which the agent may have been stopped or moved.
+  call.gate();
+  const isPrivate = terms.desktop === "private";
   const buttons = identity === undefined ? ["Allow", "Deny"] : ["Allow", "Always allow", "Deny"];
   const card = {
-    heading,
+    heading: isPrivate ? `${heading} on its private desktop` : heading,
     identity: identity === undefined ? `Unidentified program, ${app.id}` : bare(identity, 300),
-    body,
+    body: isPrivate ? `${body}\n${privately}` : body,
     buttons,
   };
 

@@ -4,26 +4,29 @@ import type { Relayed } from "../helper/protocol.ts";
 import type { App } from "../policy/apps.ts";
 import { markJoin } from "../policy/holds.ts";
 import type { Agent } from "./agent.ts";
+import type { Link } from "./link.ts";
 
 const brief = ({ key, id, name }: App): Report["grants"][number] => ({ key, id, name });
 
 export class Oversight {
-  /** Each watcher, with the last report that it got. */
-  private readonly watchers = new Map<number, string>();
+  /** Each watcher at each helper, with the last report that it got. */
+  private readonly watchers = new WeakMap<Link, Map<number, string>>();
 
   constructor(private readonly agent: Agent) {}
 
-  joined(): void {
-    this.watchers.clear();
+  joined(link: Link): void {
+    this.watchers.delete(link);
     markJoin();
-    this.agent.link.relay(encodeMessage({ say: "joined" }));
+    link.relay(encodeMessage({ say: "joined" }));
   }
 
-  hear({ from, message }: Relayed): void {
+  hear({ from, message }: Relayed, link: Link): void {
     const { agent } = this;
+    const watchers = this.watchers.get(link) ?? new Map<number, string>();
+    this.watchers.set(link, watchers);
     const said = message === undefined ? undefined : decodeMessage(message);
-    if (message === undefined) this.watchers.delete(from);
-    if (said?.say === "watch") this.watchers.set(from, "");
+    if (message === undefined) watchers.delete(from);
+    if (said?.say === "watch") watchers.set(from, "");
     if (said?.say === "revoke") agent.revoke(said.key);
     if (said?.say === "stop") agent.stop();
     if (said?.say === "turn-end" && said.ancestors.includes(process.ppid)) agent.endTurn();
@@ -31,21 +34,28 @@ export class Oversight {
   }
 
   report(): void {
-    if (this.watchers.size === 0) return;
-    const { profile, grants, cards, controlled, link } = this.agent;
+    for (const link of this.agent.desktops.links) this.reportAt(link);
+  }
+
+  private reportAt(link: Link): void {
+    const watchers = this.watchers.get(link);
+    if (!watchers?.size) return;
+    const { profile, grants, cards, controlled, desktops } = this.agent;
+    const isHere = link === desktops.working;
     const report: Report = {
       provider: profile.provider,
       label: profile.label,
       pid: process.pid,
+      desktop: desktops.kind === "user" ? "user" : isHere ? "private" : "elsewhere",
       wary: grants.wary,
       grants: grants.apps.map(brief),
       asking: cards.apps.map(brief),
-      control: controlled && { app: brief(controlled.app), in: controlled.in },
+      control: controlled && { app: brief(controlled.app), in: isHere ? controlled.in : undefined },
     };
     const text = encodeMessage({ say: "report", report });
-    for (const [watcher, last] of this.watchers) {
+    for (const [watcher, last] of watchers) {
       if (last !== text) link.relay(text, watcher);
-      this.watchers.set(watcher, text);
+      watchers.set(watcher, text);
     }
   }
 }

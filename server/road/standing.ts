@@ -4,6 +4,7 @@ import { buildProgress } from "../helper/prepare.ts";
 import type { Result } from "../helper/protocol.ts";
 import { isPaused } from "../policy/holds.ts";
 import type { Terms } from "../policy/settings.ts";
+import type { Agent } from "./agent.ts";
 import type { Call } from "./call.ts";
 import { until } from "./waiting.ts";
 
@@ -15,6 +16,22 @@ export interface Standing {
   granted: string[];
   /** Absent while the agent is off, since no helper is started for it. */
   desktop?: (Result<"status"> & { capabilities: Record<string, string> }) | Failure;
+}
+
+/** Where a private desktop differs from what its helper says, which takes it for the person's. */
+function privateCapabilities({ desktops, lastsOneCall }: Agent): Record<string, string> {
+  const desktop = desktops.private;
+  if (!desktop) return {};
+  const unreached = desktops.personUnreached;
+  const lasts = lastsOneCall ? "this command ends, so put the whole job in one run_steps" : "you disconnect";
+  return {
+    desktop: `private (X11). Start apps with activate_app. They see the user's files, and end when ${lasts}`,
+    stop: `${unreached ? "" : "Ctrl+Alt+Shift+. on the person's desktop, "}\`halohand stop\`, or the panel`,
+    card: unreached
+      ? `none, so an app needs allowedApps or approval=allow-all. ${unreached.message}`
+      : "on the person's desktop",
+    ...(!lastsOneCall && { "to start an app there from a shell": `${desktop.shell} COMMAND` }),
+  };
 }
 
 const startingMs = 20_000;
@@ -38,7 +55,7 @@ export async function standingOf({ agent, signal }: Call): Promise<Standing> {
       helper.request("hello", {}, { signal }),
       helper.request("status", {}, { signal }),
     ]);
-    return { ...standing, desktop: { capabilities, ...control } };
+    return { ...standing, desktop: { capabilities: { ...capabilities, ...privateCapabilities(agent) }, ...control } };
   } catch (thrown) {
     return { ...standing, desktop: Failure.from(thrown) };
   }

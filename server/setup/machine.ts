@@ -5,32 +5,39 @@ import { installCommand } from "../helper/linux.ts";
 import { currentPlatform, type Requirement } from "../helper/platform.ts";
 import { prepareHelper, readSources } from "../helper/prepare.ts";
 import { confirm, during, hasTerminal } from "./dialogue.ts";
-import { attempt, checkDesktop, checkHelper } from "./readiness.ts";
+import {
+  attempt,
+  checkDesktop,
+  checkHelper,
+  checkPrivateDesktop,
+  requirementsFor,
+  type DesktopKinds,
+} from "./readiness.ts";
 
 const unmetOf = (requirements: Requirement[]): Requirement[] => requirements.filter(({ met }) => !met);
-const missingNow = async (): Promise<Requirement[]> =>
-  unmetOf(await during("Checking this system", () => attempt("This system", () => currentPlatform().requirements())));
+const missingNow = async (kinds: DesktopKinds): Promise<Requirement[]> =>
+  unmetOf(await during("Checking this system", () => attempt("This system", () => requirementsFor(kinds))));
 
 function tell(unmet: Requirement[]): boolean {
   for (const { what, fix = "" } of unmet) log.error(`Missing: ${what}\n${fix}`);
   return unmet.length === 0;
 }
 
-async function installPackages(yes: boolean): Promise<boolean> {
-  const unmet = await missingNow();
+async function installPackages(yes: boolean, kinds: DesktopKinds): Promise<boolean> {
+  const unmet = await missingNow(kinds);
   const packages = unmet.flatMap((requirement) => requirement.package ?? []);
   if (packages.length === 0) return tell(unmet);
   const [command = "", ...args] = installCommand(packages, !hasTerminal());
   const line = [command, ...args].join(" ");
-  log.warn(`The helper needs ${unmet.map(({ what }) => what).join(", ")}.`);
+  log.warn(`halohand needs ${unmet.map(({ what }) => what).join(", ")}.`);
   if (!yes && !(await confirm(`Run ${line}?`, true))) return tell(unmet);
   log.step(line);
   const { execa } = await import("execa");
   const { failed } = await execa(command, args, { stdio: "inherit", reject: false });
   // Without Python, the other packages could not be looked for.
-  const left = await missingNow();
+  const left = await missingNow(kinds);
   const isNew = left.some((requirement) => requirement.package && !packages.includes(requirement.package));
-  return !failed && isNew ? installPackages(yes) : tell(left);
+  return !failed && isNew ? installPackages(yes, kinds) : tell(left);
 }
 
 async function askForPermissions(): Promise<void> {
@@ -44,17 +51,26 @@ async function askForPermissions(): Promise<void> {
 }
 
 /** Whether nothing is left for the person to fix. */
-export async function prepareMachine(yes: boolean): Promise<boolean> {
-  if (!(await installPackages(yes))) return false;
+export async function prepareMachine(yes: boolean, kinds: DesktopKinds): Promise<boolean> {
+  if (!(await installPackages(yes, kinds))) return false;
   const built = await attempt("The helper", async () => {
     const platform = currentPlatform();
     await during("Building the helper", () => prepareHelper(platform, readSources(platform)));
     return [];
   });
   if (!tell(built)) return false;
+  if (kinds.has("private")) {
+    const own = await during("Trying a private desktop", () => attempt("A private desktop", checkPrivateDesktop));
+    if (!tell(unmetOf(own))) return false;
+    log.success("A private desktop starts, and a test window there was read.");
+  }
   // Setup may run over ssh or in a script, ahead of the desktop.
   if (unmetOf(await checkDesktop()).length > 0) {
-    log.warn("The helper is built, and not tried: there is no one desktop here. Run `halohand doctor` on yours.");
+    log.warn(
+      kinds.has("user")
+        ? "The helper is built, and not tried: there is no one desktop here. Run `halohand doctor` on yours."
+        : 'There is no desktop of yours to show cards on, so agents can use only\n"allowedApps", unless "approval" is "allow-all".',
+    );
     return true;
   }
   const tried = await during("Reading a test window", () =>

@@ -1,6 +1,7 @@
 // A real read, of a window that is opened for the purpose: none of the person's is read, so nobody has to be asked.
 import { randomInt } from "node:crypto";
 import { Failure, tolerate } from "../errors.ts";
+import type { Environment } from "../files.ts";
 import type { HelperClient } from "../helper/client.ts";
 import { pythonScript } from "../helper/linux.ts";
 import type { Requirement } from "../helper/platform.ts";
@@ -38,11 +39,11 @@ async function readBack(helper: HelperClient, pid: number | undefined, text: str
   return { scope, isRead, ms: performance.now() - began };
 }
 
-export async function prove(helper: HelperClient): Promise<Requirement[]> {
+export async function prove(helper: HelperClient, env: Environment = process.env): Promise<Requirement[]> {
   const { execa } = await import("execa");
   const text = `halohand is checking that it can read this: ${randomInt(1e6)}`;
   const [command, ...args] = specimen(text);
-  const child = execa(command, args, { reject: false, env: { GDK_BACKEND: "x11" } });
+  const child = execa(command, args, { reject: false, extendEnv: false, env: { ...env, GDK_BACKEND: "x11" } });
   try {
     let deadline = performance.now() + patienceMs;
     let seen: Awaited<ReturnType<typeof readBack>>;

@@ -52,6 +52,11 @@ export class ElementIds {
     this.byId.set(id, known);
   }
 
+  clear(): void {
+    this.byId.clear();
+    this.byHandle.clear();
+  }
+
   private forgetOldest(): void {
     for (const known of this.byId.values()) {
       if (this.byId.size <= remembered * 0.9) return;

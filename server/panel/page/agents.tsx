@@ -3,6 +3,7 @@ import { useId, useState } from "preact/hooks";
 import { providers, termsFor, type Settings } from "../../policy/settings.ts";
 import type { AgentStatus, Status } from "../shapes.ts";
 import { Choice, Section, useCommands } from "./parts.tsx";
+import { controlledWindow, privateDesktop } from "./frames.ts";
 import { View } from "./view.tsx";
 import { appName, plain, type Tone } from "./words.ts";
 
@@ -34,7 +35,7 @@ interface AgentProps {
 function Agent({ agent, settings, live }: AgentProps) {
   const { command } = useCommands();
   const heading = useId();
-  const { id, label, pid, control, asking, grants } = agent;
+  const { id, label, pid, desktop, control, asking, grants } = agent;
   const [tone, badge] = badgeOf(agent);
   return (
     <article class={control ? "agent halo" : "agent"} aria-labelledby={heading}>
@@ -44,6 +45,7 @@ function Agent({ agent, settings, live }: AgentProps) {
             {label} <span class="muted">pid {pid}</span>
           </h3>
           <span class={`badge ${tone}`}>{badge}</span>
+          {desktop !== "user" && <span class="badge quiet">Private desktop</span>}
         </div>
         <button
           class="danger"
@@ -77,7 +79,11 @@ function Agent({ agent, settings, live }: AgentProps) {
           ))}
         </ul>
       )}
-      {live && control?.in && <View agent={id} app={appName(control.app)} />}
+      {desktop === "elsewhere" && <p class="muted">Its desktop starts when it first needs one.</p>}
+      {live && desktop === "private" && <View agent={id} of={`${label}'s private desktop`} frame={privateDesktop} />}
+      {live && desktop === "user" && control?.in && (
+        <View agent={id} of={appName(control.app)} frame={controlledWindow} />
+      )}
     </article>
   );
 }

@@ -1,10 +1,11 @@
-// The live view of a controlled window.
+// The live view of a controlled window or a private desktop.
 import { useEffect, useRef, useState } from "preact/hooks";
-import { request, wordsOf } from "./api.ts";
+import { wordsOf } from "./api.ts";
+import type { Frame } from "./frames.ts";
 
 const betweenFramesMs = 400;
 
-export function View({ agent, app }: { agent: string; app: string }) {
+export function View({ agent, of, frame }: { agent: string; of: string; frame: Frame }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [missing, setMissing] = useState<string | undefined>("Loading…");
 
@@ -14,8 +15,7 @@ export function View({ agent, app }: { agent: string; app: string }) {
     let timer: number | undefined;
 
     async function draw(): Promise<void> {
-      const response = await request(`view?agent=${encodeURIComponent(agent)}`, { signal });
-      const picture = await createImageBitmap(await response.blob());
+      const picture = await frame(`agent=${encodeURIComponent(agent)}`, signal);
       if (!canvas.current) return;
       Object.assign(canvas.current, { width: picture.width, height: picture.height });
       canvas.current.getContext("bitmaprenderer")?.transferFromImageBitmap(picture);
@@ -32,11 +32,11 @@ export function View({ agent, app }: { agent: string; app: string }) {
       leaving.abort();
       clearTimeout(timer);
     };
-  }, [agent]);
+  }, [agent, frame]);
 
   return (
     <div class="view">
-      <canvas ref={canvas} role="img" aria-label={`Live view of ${app}`} hidden={missing !== undefined} />
+      <canvas ref={canvas} role="img" aria-label={`Live view of ${of}`} hidden={missing !== undefined} />
       {missing !== undefined && <p class="muted">{missing}</p>}
     </div>
   );
