@@ -103,6 +103,24 @@ test("an app that is busy when control ends survives the devices' removal", asyn
   await gtk3.sync();
 });
 
+test("the agent's pointer enters no other app as it is made, which its removal could then crash", async () => {
+  await release();
+  await until("the devices to go", async () => !(await hasOwnDevices()));
+  await person.xdotool("mousemove", "0", "0");
+  let entered = "";
+  const bystander = desktop.spawn(python, ["-B", join(import.meta.dirname, "bystander.py")]);
+  onTestFinished(async () => {
+    bystander.kill();
+    await person.activate(theirs.window);
+  });
+  bystander.stdout.on("data", (chunk) => (entered += String(chunk)));
+  await person.activate((await desktop.window("Bystander")).id);
+  await gtk3.inside.act([{ do: "attend" }]);
+  await person.xdotool("mousemove", "500", "500");
+  await until("the person's pointer", () => entered.includes("Virtual core pointer"));
+  expect(entered).not.toContain("halohand");
+});
+
 describe("apps with no accessibility", () => {
   test("xterm is identified without its word, and takes keys", async () => {
     const file = join(desktop.home, "typed");

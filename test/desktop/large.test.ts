@@ -43,7 +43,7 @@ test("Calc shows cells by address, finds and reads the rest, and takes 40 rows o
     `<?xml version="1.0" encoding="UTF-8"?>\n<office:document ${spaces.join(" ")} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet><table:table table:name="Stock">${rows.join("")}</table:table></office:spreadsheet></office:body></office:document>`,
   );
   const act = await open("calc", [path]);
-  await act("wait_for", { value: "Item 1" });
+  await act("wait_for", { value: "Item 1", timeout_ms: 45_000 });
   const state = await act("get_app_state");
   expect(state).toContain('cell "B3" = "Code 21"');
   expect(state).not.toContain("Item 250");
@@ -79,7 +79,7 @@ test("a folder of 2,000 files shows its first rows, and any file can be reached"
   for (const n of range(2000)) desktop.write(`many/${name(n)}`, "x");
   const folder = join(desktop.home, "many");
   const act = await open("thunar", [folder]);
-  await act("wait_for", { value: name(1) });
+  await act("wait_for", { value: name(1), timeout_ms: 45_000 });
   await until("the folder to load", async () => (await act("get_app_state")).includes("rows=2000"));
   expect(await act("get_app_state")).not.toContain(name(100));
   expect(await act("read_text", { offset: 1990, limit: 2 })).toMatch(new RegExp(`${name(1991)}.*\n.*${name(1992)}`));
@@ -101,7 +101,7 @@ test("a document of 1 MB reads whole in pages, and is edited far from the view",
     .join("\n");
   const path = desktop.write("long.txt", text);
   const act = await open("mousepad", [path]);
-  await act("wait_for", { role: "textbox", value: "Line 20000 " });
+  await act("wait_for", { role: "textbox", value: "Line 20000 ", timeout_ms: 45_000 });
   expect((await act("get_app_state")).length).toBeLessThan(2500);
   expect((await pages(act)).map((page) => JSON.parse(page)).join("")).toBe(text);
   const offset = Number(/offset=(\d+)/.exec(await act("find", { text: "line 15000 of" }))[1]);

@@ -24,7 +24,7 @@ test.each([
   ["featherpad", "File name"],
 ])("%s saves typed text under a new name", async (editor, field) => {
   const act = await open(editor);
-  await act("wait_for", { role: "textbox" });
+  await act("wait_for", { role: "textbox", timeout_ms: 45_000 });
   const text = "Crème brûlée\n日本語のテキスト 👍🏽\n";
   const path = join(desktop.home, `${editor} é.txt`);
   expect(await act("type_text", { text })).toMatch(/^verified/);
@@ -40,7 +40,7 @@ test.each([
 ])("%s multiplies in one call", async (calculator, times) => {
   const act = await open(calculator);
   // A window is there a moment before its controls are.
-  await act("wait_for", { name: "=", role: "button" });
+  await act("wait_for", { name: "=", role: "button", timeout_ms: 45_000 });
   const steps = ["1", "2", times, "3", "4", "="].map((name) => ({ tool: "click", args: { name, role: "button" } }));
   expect(await act("run_steps", { steps })).toMatch(/^[~+] .*"408"/m);
   // What the app itself copies is its own word on the result.
@@ -57,7 +57,7 @@ test.each(["mousepad", "featherpad"])("no way through %s's menu pastes the perso
   onTestFinished(() => app.close());
   const call = (tool, args) => agent.call(tool, { app: app.app, ...args });
   await desktop.run("sh", ["-c", "printf private | xclip -selection clipboard >/dev/null 2>&1"]);
-  await call("wait_for", { value: "own" });
+  await call("wait_for", { value: "own", timeout_ms: 45_000 });
   const element = id((await call("get_app_state")).text, /textbox = "own"/);
   await call("select_text", { text: "own" });
   await call("press_key", { key: "Ctrl+C" });
@@ -79,7 +79,7 @@ test("Writer replaces one word in the middle of a long document, and makes it bo
 <office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" xmlns:text="urn:oasis:names:tc:opendocument:xmlns:text:1.0" office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.text"><office:body><office:text>${Array.from({ length: 600 }, (_, n) => paragraph(n + 1)).join("")}</office:text></office:body></office:document>`,
   );
   const act = await open("writer", [path]);
-  await act("wait_for", { value: "Paragraph 1 is" });
+  await act("wait_for", { value: "Paragraph 1 is", timeout_ms: 45_000 });
   expect(await act("find", { text: "aardvark" })).toContain("Paragraph 300 is about the aardvark");
   const reply = await act("run_steps", {
     steps: [

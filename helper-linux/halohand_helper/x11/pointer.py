@@ -20,10 +20,12 @@ _DRAG_STEP_S = 0.008
 
 
 class Pointer:
-    def __init__(self, windows: X11Windows, seat: Seat, journal: Journal) -> None:
+    def __init__(self, windows: X11Windows, seat: Seat, journal: Journal, brushed: Callable[[int], None]) -> None:
+        """`brushed` is told of each window that comes under the pointer by itself."""
         self._windows = windows
         self._seat = seat
         self._journal = journal
+        self._brushed = brushed
         self._holes: list[holes.Hole] = []
         # The child of the root that the pointer was put in.
         self._top: int | None = None
@@ -136,13 +138,19 @@ class Pointer:
 
     def strayed(self) -> bool:
         """Whether another window has come between the pointer and the one that it was put in."""
-        own = self._seat.exists and not self._seat.shared
-        return own and self._seat.under_pointer()[:1] != [self._top or self._seat.perch]
+        if not self._seat.exists or self._seat.shared:
+            return False
+        under = self._seat.under_pointer()
+        if under[:1] == [self._top or self._seat.perch]:
+            return False
+        for window in under:
+            self._brushed(window)
+        return True
 
     def park(self) -> None:
         if self._home and self._seat.pointer_place() == self._at:
             self._glide(*self._home)
-        elif self._seat.exists and not self._seat.shared and (self._top or self.strayed()):
+        elif self._seat.exists and not self._seat.shared and (self.strayed() or self._top):
             self._seat.park_pointer()
         self._top = self._home = None
         if self._holes:

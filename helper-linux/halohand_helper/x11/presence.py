@@ -42,7 +42,7 @@ class Presence:
         self.seat = Seat()
         self.keymap = Keymap(connection, self.seat, journal)
         self.keyboard = Keyboard(self.seat, self.keymap)
-        self.pointer = Pointer(windows, self.seat, journal)
+        self.pointer = Pointer(windows, self.seat, journal, self._brush)
         self._attention = Attention(windows, self.seat, self.pointer, lambda: self._soon(self._leave))
         self._relay = Relay(windows)
         self._turn = asyncio.Lock()
@@ -50,8 +50,9 @@ class Presence:
         self._timer: asyncio.TimerHandle | None = None
         self._hover_until = 0.0
         self._resting = False
-        # The windows that may have events of the devices in their queues.
+        # The windows that the agent has worked in, and all that may have events of the devices in their queues.
         self._visited: set[int] = set()
+        self._brushed: set[int] = set()
         self._stop_listening = windows.listen(self._notice_layout)
 
     @asynccontextmanager
@@ -82,9 +83,13 @@ class Presence:
                 self.seat.connection.display.sync()
 
     def visit(self, window: int) -> None:
-        if window not in self._visited:
-            self._visited.add(window)
-            self._journal.note(visited=sorted(self._visited))
+        self._visited.add(window)
+        self._brush(window)
+
+    def _brush(self, window: int) -> None:
+        if window not in self._brushed:
+            self._brushed.add(window)
+            self._journal.note(visited=sorted(self._brushed))
 
     def shares_devices(self) -> bool:
         return self.seat.shared if self.seat.exists else self._windows.hints.window_manager().crashes_on_removal
@@ -124,7 +129,7 @@ class Presence:
         self.pointer.park()
         self._attention.take_devices_back()
         self.seat.connection.display.sync()
-        received = await all_received(self._connection, self._windows, self._visited, seconds)
+        received = await all_received(self._connection, self._windows, self._brushed, seconds)
         return received and not self._is_held()
 
     def _remove(self) -> None:
@@ -132,7 +137,7 @@ class Presence:
         self._attention.take_devices_back()
         self.seat.remove()
         self._relay.stop()
-        self._visited = set()
+        self._visited, self._brushed = set(), set()
         self._journal.note(pair=None, visited=None)
 
     def _may_hold_grab(self, window: int) -> bool:

@@ -71,8 +71,14 @@ class Seat:
 
     def create(self) -> None:
         with self.connection.alone():
+            # A new pointer is born in the middle of the screen, where it must not enter some app that is not asked
+            # before the pointer goes.
+            screen = self.connection.root.get_geometry()
+            self._perch.configure(x=screen.width // 2, y=screen.height // 2, stack_mode=X.Above)
+            self._perch.map()
             self.requests.add_pair(pair_name())
             if not self.adopt(pair_name()):
+                self._perch.unmap()
                 raise Failure("unsupported_capability", "the X server made no second keyboard and pointer", "none")
             self.park_pointer()
             self.requests.set_focus_quietly(self.pair.keyboard, self.perch)
