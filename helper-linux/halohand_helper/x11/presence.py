@@ -16,9 +16,9 @@ from .journal import Journal
 from .keyboard import Keyboard
 from .keymap import Keymap
 from .pointer import Pointer
-from .receipt import HUNG_S, all_received
+from .receipt import HUNG_S, all_received, require_received
 from .relay import Relay
-from .seat import Seat, pair_name
+from .seat import PERSONS_KEYBOARD, Seat, pair_name
 from .windows import X11Windows
 
 log = logging.getLogger(__name__)
@@ -73,6 +73,7 @@ class Presence:
                 if self.seat.is_grabbed() and not self._may_hold_grab(window):
                     await self._escape_grab(sent)
                 await self.keymap.follow()
+                await self._introduce(window)
                 self.visit(window)
                 self._attention.attend(window)
                 hovering |= self._attention.needs_pointer(window)
@@ -124,10 +125,20 @@ class Presence:
             self._journal.note(pair=pair_name())
             self.seat.create()
 
+    async def _introduce(self, window: int) -> None:
+        """GTK asks for good the keyboard that it first got its keymap from, and exits if that one has gone."""
+        if window not in self._visited and not self.seat.shared:
+            self.seat.requests.tell_state(PERSONS_KEYBOARD, window)
+            self.seat.connection.display.sync()
+            await require_received(self._connection, self._windows, window)
+
     async def _is_unused(self, seconds: float) -> bool:
         """GTK exits if it handles an event of a device that has gone, so this must be true before `_remove`."""
         self.pointer.park()
         self._attention.take_devices_back()
+        if self.seat.exists and not self.seat.shared:
+            # Xlib too asks the keyboard that it last got its keymap from, until it hears that this one is new.
+            self.seat.requests.announce_anew(self.seat.pair.keyboard)
         self.seat.connection.display.sync()
         received = await all_received(self._connection, self._windows, self._brushed, seconds)
         return received and not self._is_held()
