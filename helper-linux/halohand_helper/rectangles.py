@@ -41,3 +41,18 @@ def overlap(first: Rect, second: Rect) -> Rect | None:
 def around(rects: Iterable[Rect]) -> Rect:
     lefts, tops, rights, bottoms = zip(*((x, y, x + width, y + height) for x, y, width, height in rects), strict=True)
     return Rect(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+
+def without(rect: Rect, cover: Rect) -> list[Rect]:
+    """The pieces of `rect` that the cover leaves free."""
+    hidden = overlap(rect, cover)
+    if hidden is None:
+        return [rect]
+    right, bottom = hidden.x + hidden.width, hidden.y + hidden.height
+    pieces = (
+        Rect(rect.x, rect.y, rect.width, hidden.y - rect.y),
+        Rect(rect.x, hidden.y, hidden.x - rect.x, hidden.height),
+        Rect(right, hidden.y, rect.x + rect.width - right, hidden.height),
+        Rect(rect.x, bottom, rect.width, rect.y + rect.height - bottom),
+    )
+    return [piece for piece in pieces if piece.width > 0 and piece.height > 0]

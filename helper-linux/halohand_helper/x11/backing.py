@@ -11,6 +11,7 @@ from ..failure import Failure
 from ..parts import Rect
 from .connection import VANISHED, Connection, Event
 from .receipt import received
+from .residue import Residue
 from .windows import X11Windows
 
 # A colour that no app is likely to draw, put where the app has yet to paint.
@@ -30,6 +31,7 @@ class Backing:
         self._windows = windows
         # Closing it undoes everything, and the shared one's event masks stay as they are.
         self._own: Connection | None = None
+        self.residue: Residue
         self._backed: set[int] = set()
         self._exposed: list[tuple[Any, Rect]] = []
         self._damaged = 0
@@ -49,11 +51,13 @@ class Backing:
             except BaseException:
                 self.drop()
                 raise
+        await self.residue.clear(window, parts)
         return own
 
     def drop(self) -> None:
         if self._own:
             self._own.close()
+            self.residue.close()
         self._own = None
         self._backed = set()
 
@@ -64,6 +68,7 @@ class Backing:
             raise Failure("screenshot_failed", "the X server lacks the Composite or Damage extension")
         own.display.damage_query_version()
         own.subscribe(self._note)
+        self.residue = Residue(self._shared, own, self._windows)
         return own
 
     async def _back(self, own: Connection, window: int, parts: list[int], tops: set[int]) -> None:

@@ -9,7 +9,7 @@ from Xlib import X, error
 from ..encoding import encode
 from ..failure import Failure
 from ..parts import Data, Rect, Window
-from ..rectangles import around, moved, overlap
+from ..rectangles import around, moved, overlap, without
 from .backing import Backing
 from .connection import VANISHED, Connection
 from .windows import X11Windows
@@ -72,9 +72,12 @@ class Camera:
         inside = moved(seen, -surface.x, -surface.y)
         # Outside its outline, a shaped window's pixels are those of the windows behind it.
         outline = tree.outline(part)
-        shaped = not any(overlap(piece, inside) == inside for piece in outline)
         still = _still(own.window(part), inside, depth)
         try:
+            self._connection.catch_up()
+            for residue in self._backing.residue.unpainted(part):
+                outline = [rest for piece in outline for rest in without(piece, residue)]
+            shaped = not any(overlap(piece, inside) == inside for piece in outline)
             rows = max(1, _STRIP_BYTES // (4 * seen.width * factor)) * factor
             for top in range(0, seen.height, rows):
                 size = (seen.width, min(rows, seen.height - top))
