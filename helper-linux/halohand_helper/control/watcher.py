@@ -30,6 +30,8 @@ class X11Watcher:
         self._swallowing = (False, False)
         self._buttons: set[tuple[int, int]] = set()
         self._sampling = False
+        # Where the person's pointer was at the last look, unless a device has moved it since.
+        self._rested_at: tuple[int, int] | None = None
         self._devices: dict[int, int] = {}
         self._escapes: set[int] = set()
         self._periods: set[int] = set()
@@ -52,11 +54,19 @@ class X11Watcher:
 
     def catch_up(self) -> None:
         self._connection.catch_up()
+        if self._mask & xinput.RawMotionMask:
+            # Some assistive tools warp the pointer, which no device reports.
+            place = self.pointer()
+            self._connection.pump()
+            if self._rested_at not in (None, place):
+                self._person.moved_pointer(*place)
+            self._rested_at = place
 
     def watch(self, *, presses: bool, motion: bool) -> None:
         mask = (_PRESSES if presses else 0) | (xinput.RawMotionMask if motion else 0)
         if mask != self._mask:
             self._mask = mask
+            self._rested_at = self.pointer() if motion else None
             if not presses:
                 self._buttons.clear()
             self._connection.root.change_attributes(event_mask=X.PropertyChangeMask if motion else 0)
@@ -127,6 +137,8 @@ class X11Watcher:
             self._person.pressed_stop_key()
 
     def _raw(self, kind: int, device: int, detail: int, source: int) -> None:
+        if kind == xinput.RawMotion and device in self._devices:
+            self._rested_at = None
         # Where it may have no devices of its own, the hand feeds the person's masters directly, as nothing else does.
         if self._is_hand(device) or source == device:
             return
