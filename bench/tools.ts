@@ -9,7 +9,7 @@ import { characters, durations, figure, rightness, spread, table, type Sample } 
 /** The arguments, and what must follow: words in the reply, a line in the fixture's log, or a state to wait for. */
 type Use = [args: object, proof: string | Record<string, unknown> | (() => Promise<unknown>)];
 
-function uses(arena: Arena, form: Fixture, round: number): Record<string, Use> {
+function uses(arena: Arena, form: Fixture, round: number, count: number[]): Record<string, Use> {
   const { app } = form;
   const field = { app, role: "textbox", name: "Name" };
   const [counted, typed] = [
@@ -60,7 +60,16 @@ function uses(arena: Arena, form: Fixture, round: number): Record<string, Use> {
       },
       counted,
     ],
+    computer: [{ actions: [{ action: "left_click", coordinate: count }] }, counted],
   };
+}
+
+/** The button Count, in the pixels of the whole screen's image. */
+async function onScreen({ desktop, agent }: Arena, form: Fixture): Promise<number[]> {
+  const [window, button] = await Promise.all([desktop.bounds(form.window), form.middle("Count")]);
+  const [, real, shown] =
+    /(\d+)x\d+ at .*shown as (\d+)/.exec(await agent.ok("computer", { action: "screen_size" })) ?? [];
+  return [window.x + button.x, window.y + button.y].map((place) => Math.round((place * Number(shown)) / Number(real)));
 }
 
 const row = (tool: string, samples: Sample[]) => ({
@@ -72,11 +81,12 @@ const row = (tool: string, samples: Sample[]) => ({
 
 export async function tools(arena: Arena) {
   const form = await arena.admit(startFixture(arena.desktop, "gtk3"));
+  arena.agent.configure({ ...arena.settings, screenTool: true });
   const rows = [];
   for (const { name } of (await arena.agent.client.listTools()).tools) {
     const samples = [];
     for (let round = 0; round < arena.options.rounds; round++) {
-      const use = uses(arena, form, round)[name];
+      const use = uses(arena, form, round, await onScreen(arena, form))[name];
       if (!use) throw new Error(`The benchmark has no use of the tool ${name}`);
       const [args, proof] = use;
       await form.set("Name", "old");
@@ -93,6 +103,8 @@ export async function tools(arena: Arena) {
     }
     rows.push(row(`\`${name}\``, samples));
   }
+
+  arena.agent.configure(arena.settings);
 
   const fromShell = [];
   for (let round = 0; round < arena.options.rounds; round++) {

@@ -1,3 +1,5 @@
+import type { Picture } from "./road/sight.ts";
+
 export const errorCodes = [
   "computer_use_disabled",
   "computer_use_unavailable",
@@ -88,6 +90,7 @@ interface Particulars {
   next?: string;
   /** Element lines or a diff, shown under the message. */
   lines?: string[];
+  pictures?: Picture[];
   delivery?: Delivery;
 }
 

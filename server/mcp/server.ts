@@ -18,6 +18,7 @@ import { memoryHolds } from "../policy/holds.ts";
 import { Agent } from "../road/agent.ts";
 import type { Answer } from "../road/reply.ts";
 import { travel } from "../road/road.ts";
+import type { DeclaredTool } from "../tools/define.ts";
 import { toolNamed, tools } from "../tools/registry.ts";
 import { removeOldPictures } from "../tools/saved-pictures.ts";
 import { idCounter } from "../view/id-counter.ts";
@@ -55,29 +56,36 @@ export async function serveMcp(): Promise<void> {
     { capabilities: { tools: { listChanged: true } }, instructions },
   );
   let agent: Agent | undefined;
-  let listedOn: boolean | undefined;
+  /** The names that the client last got, or was told to ask for. */
+  let listed: string | undefined;
 
-  const isOn = (): boolean => !(theAgent().standing instanceof Failure);
+  function offered(): DeclaredTool[] {
+    const terms = theAgent().standing;
+    return tools.filter(({ kind, isOffered }) =>
+      terms instanceof Failure ? kind === "open" : (isOffered?.(terms) ?? true),
+    );
+  }
+  const names = (): string => String(offered().map(({ name }) => name));
   function theAgent(): Agent {
     if (agent) return agent;
     const profile = profileOf(server.getClientVersion()?.name);
     const nextId = idCounter(() => join(runtimeFolder(), `ids-${profile.provider}`));
     agent = new Agent(profile, { holds: memoryHolds(), nextId, continues: false });
     agent.onSettingsEdited = () => {
-      if (listedOn === undefined || listedOn === isOn()) return;
-      listedOn = !listedOn;
+      if (listed === undefined || listed === names()) return;
+      listed = names();
       server.sendToolListChanged().catch(report);
     };
     return agent;
   }
 
   server.setRequestHandler(ListToolsRequestSchema, () => {
-    listedOn = isOn();
+    listed = names();
     setImmediate(() => {
       theAgent().warmUp();
       removeOldPictures().catch(report);
     });
-    return { tools: tools.filter(({ kind }) => listedOn || kind === "open").map(listingOf) };
+    return { tools: offered().map(listingOf) };
   });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {

@@ -17,7 +17,7 @@ const modifierNames: Record<Modifier, string> = {
 };
 
 const keyNames: Record<string, string> = {
-  Enter: "return ret cr kpenter numpadenter ↩ ⏎",
+  Enter: "return ret cr ↩ ⏎",
   Tab: "⇥",
   Escape: "esc ⎋",
   Backspace: "back bksp ⌫",
@@ -38,7 +38,7 @@ const keyNames: Record<string, string> = {
   "*": "asterisk multiply",
   "/": "slash divide",
   "\\": "backslash",
-  ".": "period dot",
+  ".": "period dot decimal",
   ",": "comma",
   ";": "semicolon",
   "'": "apostrophe quote",
@@ -47,6 +47,23 @@ const keyNames: Record<string, string> = {
   "]": "bracketright",
   "<": "less",
   ">": "greater",
+  "!": "exclam",
+  "?": "question",
+  ":": "colon",
+  _: "underscore",
+  "@": "at",
+  "#": "numbersign",
+  $: "dollar",
+  "%": "percent",
+  "^": "asciicircum",
+  "&": "ampersand",
+  "(": "parenleft",
+  ")": "parenright",
+  "{": "braceleft",
+  "}": "braceright",
+  "|": "bar",
+  "~": "asciitilde",
+  '"': "quotedbl",
 };
 
 const keys = new Map([
@@ -88,7 +105,7 @@ export function parseChord(spelling: string, system: NodeJS.Platform): Chord {
   const last = parts.at(-1) ?? "";
   if (modifierNamed(last, system)) return { key: "", modifiers: parseModifiers(parts, system) };
   const held = parts.slice(0, -1);
-  const name = squeezed(last).replace(/^(key|digit)(?=.$)/, "");
+  const name = squeezed(last).replace(/^(key|digit)(?=.$)|^(kp|numpad)(?=.)/, "");
   const key = keys.get(name) ?? (/^[^\p{C}\s]$/u.test(name) ? name : undefined);
   if (key === undefined) {
     throw new Failure("invalid_argument", `${quote(last)} is not a key`, {

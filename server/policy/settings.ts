@@ -7,6 +7,7 @@ export type Provider = (typeof providers)[number];
 const about = <Schema extends z.ZodMiniType>(description: string, schema: Schema) =>
   z.optional(schema).check(z.describe(description));
 const apps = z.array(z.string().check(z.trim(), z.minLength(1)));
+const side = z.int().check(z.gte(64), z.lte(8192));
 
 const overridable = {
   approval: about(
@@ -22,10 +23,18 @@ const overridable = {
     "auto: when asked for, or when the tree is too thin to work from.",
     z.enum(["auto", "always", "never"]),
   ),
-  maxImageSize: about("An image's longer side, in pixels.", z.int().check(z.gte(64), z.lte(8192))),
+  maxImageSize: about("An image's longer side, in pixels.", side),
   escapeStops: about("Esc stops the agent in control. The shake and the stop key always do.", z.boolean()),
-  screenTool: about("Offer the whole-screen computer tool. Not available yet.", z.boolean()),
-  desktop: about("private gives the agent a desktop of its own. Not available yet.", z.enum(["user", "private"])),
+  screenTool: about("Offer the whole-screen computer tool.", z.boolean()),
+  screenSize: about(
+    "What the computer tool fits a monitor into, in pixels.",
+    z.strictObject({ width: side, height: side }),
+  ),
+  screenCoordinates: about(
+    "How the computer tool reads points: as pixels, or on a grid from 0 to 999. auto: the grid for gemini alone.",
+    z.enum(["auto", "pixels", "grid"]),
+  ),
+  desktop: about("private gives each agent a desktop of its own, on Linux.", z.enum(["user", "private"])),
 };
 
 const ownSettings = z.strictObject({
@@ -58,6 +67,8 @@ export const defaultTerms: Terms = {
   maxImageSize: 1568,
   escapeStops: true,
   screenTool: false,
+  screenSize: { width: 1280, height: 800 },
+  screenCoordinates: "auto",
   desktop: "user",
 };
 

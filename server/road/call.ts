@@ -26,6 +26,10 @@ export class Call {
   readonly actedIn = new Map<number, Place>();
   /** Whether it was allowed to bring a window forward. */
   foreground = false;
+  /** It works on the whole screen, which takes `screenTool` and gives way to any input of the person's. */
+  wholeScreen = false;
+  /** The person has answered a card of this call since it last found the fence open. */
+  hasAsked = false;
   /** It holds several steps, and one diff follows them all. */
   batch = false;
   /** A window's tree that can serve the diff too, as nothing has been asked of any app since it was read. */
@@ -65,6 +69,9 @@ export class Call {
     const terms = this.agent.standing;
     if (terms instanceof Failure) throw terms;
     if (isPaused()) throw new Failure("paused", "The person has paused every agent");
+    if (this.wholeScreen && !terms.screenTool) {
+      throw new Failure("computer_use_disabled", "screenTool is off", { next: "Use the other tools." });
+    }
     if (this.acting && terms.lookOnly) throw new Failure("look_only", "lookOnly is on, so this agent can only read");
     for (const app of this.admitted.values()) {
       if (terms !== this.reviewedTerms) refuseIfBlocked(app, terms);

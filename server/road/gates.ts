@@ -4,7 +4,7 @@ import type { App } from "../policy/apps.ts";
 import { refuseIfBlocked, whyBlocked, whyWindowBlocked } from "../policy/blocklist.ts";
 import { fenceWaitMs } from "../policy/rules.ts";
 import type { Call } from "./call.ts";
-import { obtainAccess } from "./consent.ts";
+import { asksEachAction, obtainAccess } from "./consent.ts";
 import { appsShownIn, locate, scopeOf, type Place, type Where } from "./place.ts";
 
 export async function admit(call: Call, where: Where): Promise<Place> {
@@ -20,7 +20,11 @@ export async function admit(call: Call, where: Where): Promise<Place> {
 /** False if the person had to be asked: the desktop has moved on since, and the caller must look again. */
 export async function pass(call: Call, apps: App[]): Promise<boolean> {
   for (const app of apps) refuseIfBlocked(app, call.gate());
-  for (const app of apps) if (await obtainAccess(call, app)) return false;
+  for (const app of apps) {
+    if (!(await obtainAccess(call, app))) continue;
+    call.hasAsked = true;
+    return false;
+  }
   for (const app of apps) call.admit(app);
   return true;
 }
@@ -42,15 +46,19 @@ export async function takeControl(call: Call, app: App, place?: Place): Promise<
   const waitMs = Math.min(fenceWaitMs, call.patienceMs);
   const scope = place && scopeOf(place);
   const { fenced } = await call
-    .request("control", (epoch) => ({ epoch, in: scope, waitMs }))
+    .request("control", (epoch) => ({ epoch, in: scope, waitMs, anyInput: call.wholeScreen }))
     .catch((thrown: unknown) => {
       // It was given control before it began to wait.
       if (call.signal.aborted) call.agent.giveUpControl();
       throw thrown;
     });
   call.agent.noteControl({ app, in: scope });
-  if (fenced) throw personActive(call, place, "is using this app");
-  return performance.now() - asked < noWaitMs;
+  const waitedMs = performance.now() - asked;
+  // To answer a card the person has to use the pointer. The action then waits until they rest, and runs.
+  const excused = call.wholeScreen && (call.hasAsked || asksEachAction(call, app)) && waitedMs < waitMs;
+  if (fenced && !excused) throw personActive(call, place, `is using ${call.wholeScreen ? "the computer" : "this app"}`);
+  call.hasAsked &&= fenced;
+  return !fenced && waitedMs < noWaitMs;
 }
 
 /** The pixels and the focus that the agent knows of are from before the person last used the app. */

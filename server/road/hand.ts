@@ -65,6 +65,7 @@ export class Hand {
       target: on && { handle: on.handle, role: on.role, name: on.name ?? "" },
       steps,
       foreground: this.foreground,
+      anyInput: this.call.wholeScreen,
       clipboard,
       point: pointOf(steps, on),
       settle: settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle],

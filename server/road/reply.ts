@@ -89,5 +89,5 @@ export async function failure(call: Call, failed: Failure, delivery: Delivery | 
     ...(failed.particulars.lines ?? []),
     ...(changes?.lines ?? []),
   ];
-  return answer(lines, delivery ? [`delivery: ${delivery}`] : [], [], true);
+  return answer(lines, delivery ? [`delivery: ${delivery}`] : [], failed.particulars.pictures ?? [], true);
 }

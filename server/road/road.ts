@@ -13,6 +13,7 @@ import { admit, isOpenTo } from "./gates.ts";
 import { launch, type Launch } from "./launch.ts";
 import type { Place, Where } from "./place.ts";
 import { failure, success, wantsPicture, type Answer, type Reply } from "./reply.ts";
+import { Screen } from "./screen/screen.ts";
 import { standingOf, type Standing } from "./standing.ts";
 import { resolveTarget, type Target } from "./target.ts";
 
@@ -80,6 +81,10 @@ export class Road {
 
   launch(what: Launch): Promise<Acted> {
     return launch(this.call, what);
+  }
+
+  screen(monitor: number | undefined): Screen {
+    return new Screen(this.call, monitor);
   }
 
   wantsPicture(asked: boolean | undefined, thin: boolean): boolean {

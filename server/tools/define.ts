@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { complaintOf } from "../complaint.ts";
 import { Failure } from "../errors.ts";
+import type { Terms } from "../policy/settings.ts";
 import type { Action, Aim, Effect } from "../road/action.ts";
 import type { Where } from "../road/place.ts";
 import type { Reply } from "../road/reply.ts";
@@ -10,6 +11,8 @@ import { checkWhere, namesElement, type Target } from "../road/target.ts";
 export interface DeclaredTool extends Tool {
   description: string;
   input: z.ZodMiniType;
+  /** For a tool that only some settings list. */
+  isOffered?: (terms: Terms) => boolean;
 }
 
 interface Declaration<Args> {

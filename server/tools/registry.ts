@@ -3,6 +3,7 @@ import type { Tool } from "../road/road.ts";
 import { quote } from "../view/text.ts";
 import { activateApp } from "./activate-app.ts";
 import { click } from "./click.ts";
+import { computer } from "./computer.ts";
 import { drag } from "./drag.ts";
 import { find } from "./find.ts";
 import { getAppState } from "./get-app-state.ts";
@@ -48,7 +49,7 @@ const single = [
   manageWindow,
 ];
 
-export const tools = [...single, runSteps(single)];
+export const tools = [...single, runSteps(single), computer];
 
 /** A name that is no tool's takes the road too, so that it is answered like any other bad input. */
 export function toolNamed(name: string): Tool {

@@ -47,7 +47,7 @@ const textBytes = (steps: z.infer<typeof input>["steps"]): number =>
     .flatMap(({ args }) => [args?.text, args?.value])
     .reduce<number>((sum, text) => sum + (typeof text === "string" ? Buffer.byteLength(text) : 0), 0);
 
-const notExecuted = (steps: Step[]): string[] => steps.map(({ title }) => `${title}: not_executed`);
+export const notExecuted = (steps: { title: string }[]): string[] => steps.map(({ title }) => `${title}: not_executed`);
 
 /** A slip in a late step must not leave the early ones half done. */
 function checkSteps(steps: Step[]): void {
@@ -66,7 +66,7 @@ function checkSteps(steps: Step[]): void {
 }
 
 /** It is verified if every action was, or if the last one's `expect` vouches for the whole. */
-function verdictOfAll(actions: { acted: Acted; expected: boolean }[]): Acted | undefined {
+export function verdictOfAll(actions: { acted: Acted; expected: boolean }[]): Acted | undefined {
   const routes = actions.map(({ acted }) => acted.route);
   const route = (["clipboard", "input", "accessibility"] as const).find((each) => routes.includes(each));
   return route && { route, verified: actions.at(-1)?.expected || actions.every(({ acted }) => acted.verified) };

@@ -10,7 +10,7 @@ import { actionInput, targetInput } from "./inputs.ts";
 
 /** A little of the last page stays in view. */
 const page = 0.85;
-const ways = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
+export const ways = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
 
 const area = ({ bounds }: Detail): number => (bounds ? bounds.width * bounds.height : 0);
 

@@ -7,6 +7,13 @@ import { lengthOf, quoteWithLength } from "../view/text.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, optionalFlag, someText, targetInput } from "./inputs.ts";
 
+export function refuseIfUntypable(text: string): void {
+  if (!/[^\P{Cc}\n\t]/u.test(text)) return;
+  throw new Failure("invalid_argument", "The text holds a control character", {
+    next: "Use press_key for keys, or paste_text.",
+  });
+}
+
 export const typeText = defineAction({
   name: "type_text",
   description:
@@ -15,11 +22,7 @@ export const typeText = defineAction({
   aim: "focus",
   input: z.strictObject({ ...targetInput, text: someText, keystrokes: optionalFlag, ...actionInput }),
   check({ text, keystrokes }) {
-    if (/[^\P{Cc}\n\t]/u.test(text)) {
-      throw new Failure("invalid_argument", "The text holds a control character", {
-        next: "Use press_key for keys, or paste_text.",
-      });
-    }
+    refuseIfUntypable(text);
     if (keystrokes && lengthOf(text) > limits.keystrokes) {
       throw new Failure("invalid_argument", "The limit is 8,000 characters as keystrokes", {
         next: "Leave keystrokes out, or split the text.",

@@ -16,6 +16,7 @@ const lifeMs = 120_000;
 
 export class Snapshots {
   private readonly live = new Map<string, Snapshot>();
+  private clearedAt = -Infinity;
 
   constructor(private readonly now: () => number = Date.now) {}
 
@@ -43,7 +44,13 @@ export class Snapshots {
     }
   }
 
+  /** Whether an image from that time can still be pointed into. */
+  stillHolds(takenAt: number): boolean {
+    return takenAt > this.clearedAt && this.now() - takenAt <= lifeMs;
+  }
+
   clear(): void {
+    this.clearedAt = this.now();
     this.live.clear();
   }
 }

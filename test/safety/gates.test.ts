@@ -1,7 +1,18 @@
 // Walks the tool registry, so that a new tool fails here until it is shown to pass every gate.
 import { afterAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { tools } from "../../server/tools/registry.ts";
-import { Agent, bin, id, Person, snapshotId, startFixture, testDesktop, until } from "../rig/index.ts";
+import {
+  Agent,
+  bin,
+  decodeImage,
+  id,
+  magenta,
+  Person,
+  snapshotId,
+  startFixture,
+  testDesktop,
+  until,
+} from "../rig/index.ts";
 
 const desktop = await testDesktop();
 const person = new Person(desktop);
@@ -31,6 +42,7 @@ const samples = {
   activate_app: { app },
   manage_window: { app, action: "move", bounds: { x: 200, y: 100 } },
   run_steps: { app, steps: [{ tool: "click", args: { name: "Count" } }] },
+  computer: { actions: [{ action: "focus_app", app }] },
 };
 
 const named = (...kinds) => tools.filter(({ kind }) => kinds.includes(kind)).map(({ name }) => name);
@@ -38,7 +50,8 @@ const acting = named("action", "batch");
 const switched = named("read", "action", "batch");
 const inApp = switched.filter((name) => name !== "list_apps");
 
-async function connect(settings, name) {
+async function connect(given = {}, name?: string) {
+  const settings = typeof given === "string" ? given : { screenTool: true, ...given };
   const agent = await Agent.connect(desktop, { settings, name });
   onTestFinished(() => agent.close());
   return agent;
@@ -50,8 +63,12 @@ async function allRefuse(agent, names, code, before = () => undefined) {
   for (const name of names) {
     await before();
     const { text, images, isError } = await agent.call(name, samples[name]);
-    expect({ name, code: text.split(":")[0], isError, images }).toEqual({ name, code, isError: true, images: [] });
+    expect({ name, code: text.split(":")[0], isError }).toEqual({ name, code, isError: true });
     if (acting.includes(name)) expect(text, name).toMatch(/\ndelivery: none$/);
+    // `computer` ends with the screen as far as the agent may read it.
+    if (name === "computer" && /look_only|busy|user_active/.test(code)) continue;
+    if (name === "computer" && images[0]) expect(decodeImage(images[0].data).find(magenta)).toBeUndefined();
+    else expect(images, name).toEqual([]);
     if (code !== "user_active") expect(text, name).not.toMatch(/\[\d+\]|gtk3 form/);
   }
   await form.sync();
