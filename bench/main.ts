@@ -5,6 +5,8 @@ import { Arena } from "./arena.ts";
 import { tally } from "./figures.ts";
 import { cpu, memory, start } from "./footprint.ts";
 import { stop, typing } from "./input.ts";
+import { jobs } from "./jobs/list.ts";
+import { doJobs } from "./jobs/section.ts";
 import { installPeer, peerVersion } from "./peer.ts";
 import { reads, scaling } from "./reads.ts";
 import { steps } from "./steps.ts";
@@ -15,9 +17,10 @@ import { subjects } from "./windows.ts";
 // Memory is measured first, on a helper that has read nothing else.
 const sections = { start, memory, cpu, reads, scaling, tools, typing, steps, tasks, stop };
 
-const usage = `Usage: npm run bench -- [SECTION...] [WINDOW...] [--rounds 7] [--starts 2] [--calls 10000]
+const usage = `Usage: npm run bench -- [SECTION...] [WINDOW...] [JOB...] [--rounds 7] [--starts 2] [--calls 10000]
 
-Sections: ${Object.keys(sections).join(" ")}
+Sections: ${Object.keys(sections).join(" ")} jobs
+Jobs, each of which also prints its calls and results: ${Object.keys(jobs).join(" ")}
 Windows, for reads and scaling: ${Object.keys(subjects).join(" ")}
 --rounds  samples of a repeated call
 --starts  samples of what needs a new app or agent each time, such as a first read or a task
@@ -50,14 +53,17 @@ if (values.help) {
 const whole = (name: "rounds" | "starts" | "calls") =>
   /^[1-9]\d*$/.test(values[name]) ? Number(values[name]) : refuse(`--${name} takes a whole number above 0.`);
 for (const word of positionals) {
-  if (!Object.hasOwn(sections, word) && !Object.hasOwn(subjects, word))
-    refuse(`There is no section or window "${word}".`);
+  if (word !== "jobs" && ![sections, subjects, jobs].some((known) => Object.hasOwn(known, word)))
+    refuse(`There is no section, window or job "${word}".`);
 }
 const windows = positionals.filter((word) => Object.hasOwn(subjects, word));
 const named = positionals.filter((word) => Object.hasOwn(sections, word));
-const wanted = named.length > 0 ? named : windows.length > 0 ? ["reads"] : Object.keys(sections);
+const namedJobs = positionals.filter((word) => Object.hasOwn(jobs, word));
+const everything = positionals.length === 0;
+const wanted = everything ? Object.keys(sections) : named.length === 0 && windows.length > 0 ? ["reads"] : named;
 const options = { rounds: whole("rounds"), starts: whole("starts"), calls: whole("calls"), windows };
 
+async function compare() {
 installPeer();
 const desktop = await Desktop.start({ size: "1920x1080" });
 const arena = new Arena(desktop, options);
@@ -86,3 +92,7 @@ percentile in brackets, of ${options.rounds} samples, or of ${options.starts} wh
   await arena.close();
   await desktop.stop();
 }
+}
+
+if (wanted.length > 0) await compare();
+if ((everything || positionals.includes("jobs") || namedJobs.length > 0) && !(await doJobs(namedJobs))) process.exitCode = 1;

@@ -139,11 +139,17 @@ export interface LaunchOptions {
   title?: string | RegExp;
 }
 
+/** For an app that something else will start. Gives the arguments that go first. */
+export function prepareProfile(desktop: Desktop, name: AppName): string[] {
+  const recipe: Recipe = recipes[name];
+  return recipe.prepare?.(desktop) ?? [];
+}
+
 /** Starts an app, and waits for its new window. */
 export async function launch(desktop: Desktop, name: AppName, args: string[] = [], options: LaunchOptions = {}) {
   const recipe: Recipe = recipes[name];
   const before = await desktop.windows();
-  const child = desktop.spawn(recipe.command, [...(recipe.prepare?.(desktop) ?? []), ...args], {
+  const child = desktop.spawn(recipe.command, [...prepareProfile(desktop, name), ...args], {
     ...recipe.env,
     ...options.env,
   });

@@ -75,6 +75,8 @@ export const terminals = [
 export const dialogHosts = [
   containing("xdg-desktop-portal openandsavepanelservice"),
   named("pickerhost printdialog kdialog zenity"),
+  // Each of GIMP's filters and file formats is a program.
+  /\/gimp\/[\d.]+\/plug-ins\//,
 ];
 
 /** Parts of the desktop that nobody would call an app. From a shell, any program can be started. */

@@ -6,18 +6,16 @@ import { refuseIfOwnFile } from "../policy/blocklist.ts";
 import { namesOf, plainName } from "../policy/identity.ts";
 import { quote } from "../view/text.ts";
 import type { Acted } from "./action.ts";
+import { awaitArrival } from "./arrival.ts";
 import type { Call } from "./call.ts";
 import { approveAction, asksEachAction } from "./consent.ts";
 import { isOpenTo, pass, takeControl } from "./gates.ts";
-import type { Place } from "./place.ts";
 
 export interface Launch {
   app: string;
   file: string | undefined;
   background: boolean;
 }
-
-const appearMs = 30_000;
 
 /** A client's own variables and keys are not for the apps that its agent opens. */
 const privateVariable = /^(HALOHAND_|CLAUDE|CODEX_|ANTHROPIC_|OPENAI_|GEMINI_)|(API_?KEY|TOKEN|SECRET|PASSWORD)(_|$)/i;
@@ -26,7 +24,7 @@ function environment(): Record<string, string> {
   const kept = Object.entries(process.env).flatMap(([name, value]) =>
     value === undefined || privateVariable.test(name) ? [] : [[name, value] as const],
   );
-  return { ...Object.fromEntries(kept), QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1" };
+  return Object.fromEntries(kept);
 }
 
 export async function launch(call: Call, { app: wanted, file, background }: Launch): Promise<Acted> {
@@ -56,7 +54,7 @@ export async function launch(call: Call, { app: wanted, file, background }: Laun
     call.request("launch", (epoch) => ({ epoch, entry: entry.entry, file, env: environment(), background })),
   );
 
-  const place = await awaitWindow(call, before, isInstance, file);
+  const place = await awaitArrival(call, before, isInstance, file);
   if (!place) {
     if (before.apps.some(isInstance)) return { route: "accessibility", note: "The running app was given the file." };
     throw new Failure("activation_failed", `${quote(app.name)} was started, but has shown no window`);
@@ -98,27 +96,4 @@ async function findInstalled(call: Call, wanted: string): Promise<{ entry: Insta
     next: near.length > 0 ? "Try one of these." : "Ask the person for its name, or to install it.",
     lines: near.map((entry) => quote(entry.name)),
   });
-}
-
-/** The app's new window, or the one whose title now names the file. */
-async function awaitWindow(
-  call: Call,
-  before: Scene,
-  isInstance: (app: App) => boolean,
-  file = "",
-): Promise<Place | undefined> {
-  const wasRunning = before.apps.some(isInstance);
-  const deadline = performance.now() + Math.min(wasRunning ? 5000 : appearMs, call.patienceMs);
-  while (performance.now() < deadline) {
-    const scene = await call.survey();
-    for (const app of scene.apps.filter(isInstance)) {
-      const window = usableWindows(app).find(({ id, title }) => {
-        const was = before.windows.find((old) => old.id === id);
-        return !was || (title !== was.title && file !== "");
-      });
-      if (window) return { scene, app, window };
-    }
-    await call.request("change", { waitMs: 100 });
-  }
-  return undefined;
 }

@@ -12,6 +12,8 @@ import { scopeOf, type Place } from "./place.ts";
 export interface Tree {
   roots: Node[];
   truncated: boolean;
+  /** Why it is empty, if the helper knows. */
+  treeless?: string;
 }
 
 export interface Block {
@@ -55,7 +57,7 @@ export class Sight {
     const whole = reach === "visible" && part.root === undefined && valueLength === limits.lineCharacters;
     // The first read of a window is what the diff of an action in it starts from.
     if (whole && !this.hasView) this.call.agent.views.set(this.window, this.linesOf(roots));
-    return { roots, truncated: read.truncated };
+    return { roots, truncated: read.truncated, treeless: read.treeless };
   }
 
   get hasView(): boolean {

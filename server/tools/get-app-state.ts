@@ -7,9 +7,10 @@ import { defineRead } from "./define.ts";
 import { elementInput, optionalFlag } from "./inputs.ts";
 import { windowLine } from "./list-windows.ts";
 
-const treeless =
-  "It has no accessibility tree: work from screenshots, with pixels and keys." +
-  (process.platform === "linux" ? " A browser or Electron app has one once the person has restarted it." : "");
+const restarting =
+  process.platform === "linux" ? "A browser or Electron app has one once the person has restarted it." : "";
+const withoutTree = (why = restarting): string =>
+  `It has no accessibility tree: work from screenshots, with pixels and keys. ${why}`.trim();
 
 export function particularsOf({ actions, range, formatting }: Detail): string {
   return [
@@ -24,7 +25,7 @@ export function particularsOf({ actions, range, formatting }: Detail): string {
 async function stateOf({ sight, element }: Target, room: number): Promise<{ lines: string[]; thin: boolean }> {
   // What a closed menu or drop-down holds is the reason to ask for it.
   const closed = element && (/^(combobox|menu.*)$/.test(element.role) || !element.bounds);
-  const { roots, truncated } = await sight.tree({ root: element?.handle, reach: closed ? "all" : "visible" });
+  const { roots, truncated, treeless } = await sight.tree({ root: element?.handle, reach: closed ? "all" : "visible" });
   const shown = sight.linesOf(roots, room);
   const lines = sight.show(shown);
   if (element) {
@@ -36,7 +37,7 @@ async function stateOf({ sight, element }: Target, room: number): Promise<{ line
   if (truncated || shown.some(({ text }) => / omitted=\d+$/.test(text))) {
     lines.push("… Some elements are left out for size; call get_app_state with an element, or find.");
   }
-  if (lines.length === 0) lines.push(windowLine(sight.window), treeless);
+  if (lines.length === 0) lines.push(windowLine(sight.window), withoutTree(treeless));
   return { lines, thin: !element && isThin(shown) };
 }
 

@@ -36,15 +36,20 @@ export function describe({ element, name, value, obvious }: Node): string {
   return parts.join(" ");
 }
 
+/** More items than this that say nothing, such as a palette's swatches, are listed only when they are asked for. */
+const fewBlanks = 12;
+const isBlank = (node: Node): boolean => node.children.length === 0 && describe(node) === "listitem";
+
 export function linesOf(roots: Node[], idOf: (node: Node) => number, maxChildren = Infinity): Line[] {
   const lines: Line[] = [];
   const stack = roots.map((node) => ({ node, depth: 0 })).reverse();
   for (let top = stack.pop(); top; top = stack.pop()) {
     const { node, depth } = top;
-    const cut = node.children.length - maxChildren;
+    const most = depth > 0 && node.children.length > fewBlanks && node.children.every(isBlank) ? 0 : maxChildren;
+    const cut = node.children.length - most;
     const text = cut > 0 ? `${describe(node)} omitted=${String(cut)}` : describe(node);
     lines.push({ id: idOf(node), depth, text, element: node.element });
-    for (const child of node.children.slice(0, maxChildren).reverse()) stack.push({ node: child, depth: depth + 1 });
+    for (const child of node.children.slice(0, most).reverse()) stack.push({ node: child, depth: depth + 1 });
   }
   return lines;
 }

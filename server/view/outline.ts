@@ -85,10 +85,20 @@ export function outline(elements: Element[]): Node[] {
     if (parent && wrappers.has(node.element.role) && node.name === roots[0]?.name) node.name = "";
     if (parent?.element.role === "menubar") node.obvious = "collapsed";
   }
+  dropLentFocus(elements);
   anchorRows(nodes);
   // Backwards, so that children are folded before their parents, however deep the tree.
   for (const node of nodes.toReversed()) foldChildren(node);
   return roots.flatMap((root, index) => (index === 0 ? root : standIns(root)));
+}
+
+/** A button or a panel that hands its focus on to a field can claim to have it too. */
+function dropLentFocus(elements: Element[]): void {
+  const focused = elements.filter((element) => has(element, "focused"));
+  if (!focused.some(({ role }) => role === "textbox")) return;
+  for (const element of focused.filter(({ role }) => role === "button" || wrappers.has(role))) {
+    element.states = element.states?.filter((state) => state !== "focused");
+  }
 }
 
 function anchorRows(nodes: Node[]): void {
@@ -137,13 +147,22 @@ const isPlainCell = ({ element, value, children }: Node): boolean =>
   children.length === 0 &&
   (element.states ?? []).every((state) => ["selected", "focused", "offscreen", "hidden", "disabled"].includes(state));
 
+const unfolds = ({ element, value, children }: Node): boolean =>
+  element.role === "cell" &&
+  value === undefined &&
+  children.length === 0 &&
+  (has(element, "collapsed") || has(element, "expanded"));
+
 const isUnnamedControl = ({ element, name, children }: Node): boolean =>
   name === "" && children.length === 0 && !wrappers.has(element.role);
 
 function foldChildren(node: Node): void {
   const kept = node.children.flatMap(standIns);
+  // In a grid, the fields need not come next to their labels.
+  const prompts = new Set(kept.flatMap((child) => (child.name.endsWith(":") && !isLabel(child) ? child.name : [])));
   node.children = kept.filter(
-    (child, index) => !isLabel(child) || !repeats(child, node, kept[index - 1], kept[index + 1]),
+    (child, index) =>
+      !isLabel(child) || !(prompts.has(child.name) || repeats(child, node, kept[index - 1], kept[index + 1])),
   );
   const { role } = node.element;
   if (role === "row" && node.children.some(isPlainCell)) {
@@ -156,6 +175,12 @@ function foldChildren(node: Node): void {
 
 /** A row is named by its first cell with text, and its value is the later ones, with tabs between. */
 function foldCells(row: Node): void {
+  // In a tree, the cell that unfolds is what the row is about, and is what has the actions.
+  const lead = row.children.find(({ name }) => name !== "");
+  if (lead && unfolds(lead)) {
+    row.element = lead.element;
+    row.children = row.children.map((cell) => (cell === lead ? nodeOf({ ...lead.element, states: [] }) : cell));
+  }
   const texts = row.children.filter(isPlainCell).map(({ name }) => name);
   const first = texts.findIndex((text) => text !== "");
   row.children = row.children.filter((cell) => !isPlainCell(cell));
@@ -172,8 +197,11 @@ function foldCells(row: Node): void {
 function standIns(node: Node): Node[] {
   const { element, name, value, children } = node;
   if (decoration.has(element.role)) return [];
-  const silent = !name.trim() && value === undefined && !element.table && !has(element, "password");
+  const silent = !/[^\s\p{Cf}]/u.test(name) && value === undefined && !element.table && !has(element, "password");
   const [only, second] = children;
+  // An item that only holds one control says nothing that the control does not.
+  const holdsControl = only && !second && !isLabel(only) && only.name !== "" && (silent || only.name === name);
+  if (element.role === "listitem" && holdsControl && !element.states?.some((state) => state !== "offscreen")) return [only];
   if (!silent) {
     // A frame around one unnamed control is that control's label.
     const frames = wrappers.has(element.role) && !element.partial && only && !second && isUnnamedControl(only);

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..failure import Failure
 from ..parts import Action, Data, Rect, Window
+from ..programs.processes import mapped_files
 from ..rectangles import moved
 from . import calls, contents
 from .app import App
@@ -23,6 +24,7 @@ from .perform import perform
 from .place import Sight, top_place
 from .reading import read_under, read_window
 from .scene import Scene
+from .switches import why_treeless
 from .target import Target, cell_target, locate
 from .waking import wake
 from .walk import Walk
@@ -51,6 +53,8 @@ class Atspi:
             look = (scene.app.name, window.id, args["reach"], args.get("depth"))
             with self._foresight.ahead(await scene.app.link(), look) as scene.link:
                 roots = await read_window(scene, args)
+        elif why := why_treeless(mapped_files(window.pid)):
+            return {"elements": [], "truncated": False, "treeless": why}
         else:
             roots = []
         elements, truncated = flatten(roots, args["maxElements"])

@@ -10,7 +10,7 @@ from .place import Sight, top_place
 from .scene import Scene
 from .sheets import cursor
 from .target import Target, cell_target, in_table, locate, place_of
-from .vocabulary import CONTROLS
+from .vocabulary import CONTROLS, FIELDS
 from .walk import Walk
 
 # A rule that matches by state alone, and the first match anywhere under an element.
@@ -22,7 +22,10 @@ _FINAL = CONTROLS - {"combobox", "tab"} | {"paragraph", "heading"}
 
 def likeliest(focused: list[Data]) -> Data | None:
     """Containers of the focus can claim it too. When in doubt, a password field must not be missed."""
-    ranked = sorted(focused, key=lambda each: ("password" in each["states"], each["role"] in _FINAL))
+    # Qt calls every widget focused that hands its focus on to the field.
+    ranked = sorted(
+        focused, key=lambda each: ("password" in each["states"], each["role"] in FIELDS, each["role"] in _FINAL)
+    )
     return ranked[-1] if ranked else None
 
 

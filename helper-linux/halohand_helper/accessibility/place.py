@@ -56,11 +56,17 @@ class Place:
         return next((place for place in self.ancestors() if place.node.role in roles), None)
 
 
+def _is_gecko_prompt(scene: Scene) -> bool:
+    """It is a page with no document around it, and its question is in a section that does not claim to show."""
+    return scene.toolkit is Toolkit.GECKO and bool(scene.frame.state & State.MODAL)
+
+
 def top_place(scene: Scene, node: Node) -> Place:
     box = scene.projection.rect(node.extents)
     if node.path == scene.frame.path:
-        node.role = node.role if node.role in ("dialog", "alert") else "window"
-        return Place(node, None, Sight.SHOWN, scene.projection, scene.view, scene.view, scene.view)
+        prompt = _is_gecko_prompt(scene)
+        node.role = node.role if node.role in ("dialog", "alert") else "dialog" if prompt else "window"
+        return Place(node, None, Sight.SHOWN, scene.projection, scene.view, scene.view, scene.view, in_document=prompt)
     sight = Sight.SHOWN if box and node.state & State.SHOWING else Sight.HIDDEN
     return Place(node, None, sight, scene.projection, box, box or scene.view, box or scene.view, popup=True)
 
@@ -117,6 +123,8 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
         # Once it is scrolled, GTK 3 takes a viewport to be out of its own view.
         node.state |= State.SHOWING
         box = box or parent.box
+    if node.native_role == Role.SECTION and node.state & State.VISIBLE and _is_gecko_prompt(scene):
+        node.state |= State.SHOWING
     popup = False
     if toolkit is Toolkit.GTK4 and scene.window.popups and box and (area := _popover_area(scene, parent, node, box)):
         # Its margin shows as its distance from that widget. Later versions give its true position.

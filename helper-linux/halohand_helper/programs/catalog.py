@@ -32,6 +32,9 @@ class Known:
 def matching(known: Iterable[Known], process: Process, names: Sequence[str]) -> list[Entry]:
     """Every entry that fits, the best first. An app can claim any name, so its executable's entries always count."""
     claimed = {name.lower() for name in names}
+    if os.path.basename(process.executable or "") == "java":
+        # Java names a window after the main class, as in org-gjt-sp-jedit-jEdit, whatever the entry says it will.
+        claimed |= {name.rpartition("-")[2] for name in claimed}
     scored = [(len(claimed & one.names) > 0, one.runs(process), one.entry) for one in known]
     fitting = [score for score in scored if score[0] or score[1]]
     fitting.sort(key=lambda score: (not score[0], not score[1], not score[2].listed, len(score[2].words)))

@@ -6,6 +6,7 @@ import subprocess
 import threading
 import time
 
+from ..accessibility.switches import switched_on
 from ..failure import Failure
 from ..parts import Data
 from .entries import entries
@@ -35,7 +36,7 @@ def _start(entry_id: str, file: str | None, env: dict[str, str], background: boo
     try:
         child = subprocess.Popen(
             entry.command(file),
-            env=env,
+            env=switched_on(env, entry.program()),
             cwd=entry.keys.get("Path") or env.get("HOME") or "/",
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,

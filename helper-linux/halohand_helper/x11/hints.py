@@ -8,7 +8,7 @@ from .tree import Tree
 from .window_manager import WindowManager, recognise
 
 _EVERY_WORKSPACE = 0xFFFFFFFF
-_SHELL_TYPES = ("DESKTOP", "DOCK", "NOTIFICATION")
+_SHELL_TYPES = ("SPLASH", "DESKTOP", "DOCK", "NOTIFICATION")
 _NAMING = ("_GTK_APPLICATION_ID", "_KDE_NET_WM_DESKTOP_FILE")
 
 
