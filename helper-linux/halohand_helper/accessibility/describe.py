@@ -124,4 +124,5 @@ async def _choice(scene: Scene, node: Node, element: Data, value_length: int, in
         chosen = tidy(await scene.link.one(path, calls.NAME) or "")
         if chosen and choice and chosen != choice:
             return {"name": choice, "value": chosen}
+        choice = choice or chosen
     return {"value": choice}

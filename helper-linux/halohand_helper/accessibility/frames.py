@@ -55,9 +55,20 @@ async def _unlisted_menus(
     return [menu for menu in await probe(link, app.toolkit, menus, measured=True) if is_popup(menu, window, on_screen)]
 
 
+async def _measure_by_content(link: Connection, tops: list[Node]) -> None:
+    """Java gives a window no place, or adds its position twice. The pane that fills it is measured right."""
+    panes = map(calls.path_of, await link.ask_each([top.path for top in tops], calls.child_at(0)))
+    filled = [(top, pane) for top, pane in zip(tops, panes, strict=True) if pane]
+    places = await link.ask_each([pane for _, pane in filled], calls.EXTENTS[calls.SCREEN])
+    for (top, _), extents in zip(filled, places, strict=True):
+        top.extents = extents
+
+
 async def find_scene(app: App, window: Window, run: str) -> Scene | None:
     link = await app.link()
     tops = await probe(link, app.toolkit, calls.paths(await link.one(calls.ROOT, calls.CHILDREN)), measured=True)
+    if app.toolkit is Toolkit.JAVA:
+        await _measure_by_content(link, tops)
     positioned = app.toolkit is not Toolkit.GTK4
     match = match_frame(tops, window, positioned)
     if not match:

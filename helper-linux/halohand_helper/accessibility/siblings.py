@@ -128,7 +128,7 @@ class Siblings:
             every = zip(paths, map(state_bits, await scene.link.ask_each(paths, calls.STATE)), strict=True)
             kept = [(path, state) for path, state in every if self._may_be_in_reach(state)]
             paths, states = [path for path, _ in kept], [state for _, state in kept]
-        measured = scene.toolkit is Toolkit.QT or (scene.toolkit is Toolkit.GTK3 and parent.scrolled)
+        measured = scene.toolkit is Toolkit.QT or (scene.toolkit in (Toolkit.GTK3, Toolkit.JAVA) and parent.scrolled)
         nodes = await scene.nodes(paths, measured and parent.sight is not Sight.HIDDEN, states)
         return self._within_reach([enter(scene, parent, node) for node in nodes if self._counts(node)])
 

@@ -12,6 +12,8 @@ class Toolkit(Enum):
     GECKO = "gecko"
     # LibreOffice: its own objects and GTK 3's, nested in each other.
     OFFICE = "office"
+    # Swing, through a wrapper that presents it much as GTK 3.
+    JAVA = "java"
 
     @property
     def web(self) -> bool:
@@ -19,7 +21,7 @@ class Toolkit(Enum):
 
     @property
     def gtk3_widgets(self) -> bool:
-        return self in (Toolkit.GTK3, Toolkit.OFFICE)
+        return self in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.JAVA)
 
     @property
     def places_lag_s(self) -> float:
@@ -37,5 +39,7 @@ def identify(name: str, version: str, app_name: str) -> Toolkit:
         return Toolkit.OFFICE
     if name.lower() == "gtk" and not version.startswith(("2.", "3.")):
         return Toolkit.GTK4
+    if name == "J2SE-access-bridge":
+        return Toolkit.JAVA
     known = {"qt": Toolkit.QT, "chromium": Toolkit.CHROMIUM, "gecko": Toolkit.GECKO, "vcl": Toolkit.OFFICE}
     return known.get(name.lower(), Toolkit.GTK3)

@@ -21,6 +21,8 @@ class Attention:
         self._own: Connection = seat.connection
         self._person_arrived = person_arrived
         self.window: int | None = None
+        # The part of that window that takes its keys.
+        self._keyed = 0
         self.borrower: int | None = None
         self._own.subscribe(self._notice)
 
@@ -32,13 +34,18 @@ class Attention:
     def attend(self, window: int) -> None:
         if window != self.window:
             self.leave()
-            self.window = window
+            self.window, self._keyed = window, self._keyed_part(window)
             self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, xinput.FocusInMask)])
         if not self._seat.shared:
             self._bring_devices(window)
         # Chromium takes no notice of a quiet arrival.
-        send_event(self._own, window, focus_event(X.FocusIn, window))
+        send_event(self._own, self._keyed, focus_event(X.FocusIn, self._keyed))
         self._own.display.sync()
+
+    def _keyed_part(self, window: int) -> int:
+        """Java ignores keys and focus on all but one unseen child of its window."""
+        children = self._windows.tree.children(window)
+        return next((child for child in children if self._windows.hints.title(child) == "FocusProxy"), window)
 
     def _bring_devices(self, window: int) -> None:
         requests, pair, tree = self._seat.requests, self._seat.pair, self._windows.tree
@@ -46,7 +53,7 @@ class Attention:
             # The grabs of the app's menus, and its questions about the pointer, now mean the agent's devices.
             self.borrower = window
             requests.set_client_pointer(window, pair.pointer)
-        place = tree.lineage(window)[1] if self.needs_pointer(window) else window
+        place = tree.lineage(window)[1] if self.needs_pointer(window) else self._keyed
         if place not in tree.lineage(requests.focus(pair.keyboard)):
             requests.set_focus_quietly(pair.keyboard, place)
         if self.needs_pointer(window):
@@ -71,7 +78,7 @@ class Attention:
             self._seat.requests.set_focus_quietly(self._seat.pair.keyboard, self._seat.perch)
         focused = self._windows.focused_window()
         if focused != window:
-            send_event(self._own, window, focus_event(X.FocusOut, window))
+            send_event(self._own, self._keyed, focus_event(X.FocusOut, self._keyed))
         tree = self._windows.tree
         if focused and tree.client(focused) == tree.client(window) and not self._seat.shared:
             self._remind(focused)
@@ -81,7 +88,8 @@ class Attention:
         """An app keeps one focus for all keyboards, and has just lost it. A grab's end gives it the person's again."""
         self._seat.requests.grab(PERSONS_KEYBOARD, self._own.root.id)
         self._seat.requests.ungrab(PERSONS_KEYBOARD)
-        send_event(self._own, focused, focus_event(X.FocusIn, focused))
+        keyed = self._keyed_part(focused)
+        send_event(self._own, keyed, focus_event(X.FocusIn, keyed))
 
     def _notice(self, event: Event) -> None:
         if event.type != ge.GenericEventCode or event.evtype != xinput.FocusIn or self._seat.shared:
