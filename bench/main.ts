@@ -64,35 +64,36 @@ const wanted = everything ? Object.keys(sections) : named.length === 0 && window
 const options = { rounds: whole("rounds"), starts: whole("starts"), calls: whole("calls"), windows };
 
 async function compare() {
-installPeer();
-const desktop = await Desktop.start({ size: "1920x1080" });
-const arena = new Arena(desktop, options);
-try {
-  console.log(`# halohand beside cua-driver ${peerVersion}
+  installPeer();
+  const desktop = await Desktop.start({ size: "1920x1080" });
+  const arena = new Arena(desktop, options);
+  try {
+    console.log(`# halohand beside cua-driver ${peerVersion}
 
 ${availableParallelism()} cores of ${cpus()[0]?.model ?? "an unknown CPU"}, Node ${process.versions.node}, Xvfb at 1920×1080 and Openbox.
 halohand is timed at an MCP client over stdio, with \`approval\` at \`"ask"\` and the apps in \`allowedApps\`. cua-driver is timed
 inside its own process, with its defaults. The two take turns on one desktop. A time is the median, with the 95th
 percentile in brackets, of ${options.rounds} samples, or of ${options.starts} where each needs a new app.`);
-  await arena.peer.call("list_windows");
-  for (const [name, section] of Object.entries(sections).filter(([name]) => wanted.includes(name))) {
-    console.error(`[${(performance.now() / 1000).toFixed(0)} s] ${name}`);
-    try {
-      await arena.reconnect();
-      await section(arena);
-    } catch (error) {
-      console.log(`\n**The section ${name} failed:** ${String(error).slice(0, 1000)}`);
-      process.exitCode = 1;
+    await arena.peer.call("list_windows");
+    for (const [name, section] of Object.entries(sections).filter(([name]) => wanted.includes(name))) {
+      console.error(`[${(performance.now() / 1000).toFixed(0)} s] ${name}`);
+      try {
+        await arena.reconnect();
+        await section(arena);
+      } catch (error) {
+        console.log(`\n**The section ${name} failed:** ${String(error).slice(0, 1000)}`);
+        process.exitCode = 1;
+      }
     }
+    console.log(
+      `\nTargets: ${tally.met} met, ${tally.missed} missed. The run took ${(performance.now() / 1000).toFixed(0)} s.`,
+    );
+  } finally {
+    await arena.close();
+    await desktop.stop();
   }
-  console.log(
-    `\nTargets: ${tally.met} met, ${tally.missed} missed. The run took ${(performance.now() / 1000).toFixed(0)} s.`,
-  );
-} finally {
-  await arena.close();
-  await desktop.stop();
-}
 }
 
 if (wanted.length > 0) await compare();
-if ((everything || positionals.includes("jobs") || namedJobs.length > 0) && !(await doJobs(namedJobs))) process.exitCode = 1;
+if ((everything || positionals.includes("jobs") || namedJobs.length > 0) && !(await doJobs(namedJobs)))
+  process.exitCode = 1;

@@ -28,7 +28,8 @@ export const versions: Record<string, Job> = {
         ["click", model.pixel(0.295, 0.8)],
       );
     },
-    done: async (folder) => /^Add a second note\n+1\t0\tnotes.txt/.test(await git(folder, "show", "--format=%s", "--numstat")),
+    done: async (folder) =>
+      /^Add a second note\n+1\t0\tnotes.txt/.test(await git(folder, "show", "--format=%s", "--numstat")),
   },
   "git-branch": {
     app: "git-gui",

@@ -7,4 +7,12 @@ import { office } from "./office.ts";
 import { pictures } from "./pictures.ts";
 import { sundries } from "./sundries.ts";
 
-export const jobs: Record<string, Job> = { ...pictures, ...office, ...editors, ...mail, ...versions, ...sundries, ...media };
+export const jobs: Record<string, Job> = {
+  ...pictures,
+  ...office,
+  ...editors,
+  ...mail,
+  ...versions,
+  ...sundries,
+  ...media,
+};

@@ -6,7 +6,10 @@ const message = (subject: string, body: string) =>
   `Message-ID: <${subject}@example.invalid>\nDate: Mon, 4 Jan 2021 10:00:00 +0000\n\n${body}\n\n`;
 
 const given = ({ desktop }: Folder) =>
-  desktop.write(`${mailFolder}/Inbox`, message("Offer", "It costs 99 euros.") + message("Invoice", "You owe 42 euros."));
+  desktop.write(
+    `${mailFolder}/Inbox`,
+    message("Offer", "It costs 99 euros.") + message("Invoice", "You owe 42 euros."),
+  );
 
 export const mail: Record<string, Job> = {
   "mail-draft": {

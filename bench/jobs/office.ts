@@ -8,7 +8,10 @@ const flat = (name: string, kind: string, body: string) => (folder: Folder) => {
   );
   const type = `office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.${kind}"`;
   const content = `<office:body><office:${kind}>${body}</office:${kind}></office:body>`;
-  folder.write(name, `<?xml version="1.0"?><office:document ${declared.join(" ")} ${type}>${content}</office:document>`);
+  folder.write(
+    name,
+    `<?xml version="1.0"?><office:document ${declared.join(" ")} ${type}>${content}</office:document>`,
+  );
 };
 
 const paragraph = (text: string) => `<text:p>${text}</text:p>`;
@@ -52,7 +55,8 @@ export const office: Record<string, Job> = {
       await model.showing("Click to add Title", model.menu("Slide", "New Slide"));
       await model.steps(fill("Click to add Title", "Budget"), fill("Click to add Text", "Rent\nFood"), save);
     },
-    done: (folder) => /name="page2".*>Budget<.*<text:list-item>\s*<text:p>Rent<.*>Food</s.test(folder.read("talk.fodp")),
+    done: (folder) =>
+      /name="page2".*>Budget<.*<text:list-item>\s*<text:p>Rent<.*>Food</s.test(folder.read("talk.fodp")),
   },
   "writer-bold": {
     app: "LibreOffice Writer",
@@ -75,7 +79,7 @@ export const office: Record<string, Job> = {
     async work(model, folder) {
       await model.open("letter.fodt");
       await model.showing("Name", model.call("click", { name: "Export Directly as PDF" }));
-      await model.steps(fill("Name", `${folder}/sent.pdf`, "textbox"), click("Save", "button"));
+      await model.steps(fill("Name", `${folder}/sent.pdf`, "textbox"), click("Export", "button"));
     },
     done: (folder) => /^%PDF.*%%EOF/s.test(folder.read("sent.pdf")),
   },

@@ -47,7 +47,14 @@ const thunderbirdSettings = {
 export const mailFolder = ".thunderbird/jobs/Post";
 
 /** What an app that was killed leaves there would greet the next one with a dialog. The rest are slow to make anew. */
-const sessions = [".thunderbird", ".jedit", ".local/share/kate", ".config/katerc", ".config/Mousepad", ".local/share/Mousepad"];
+const sessions = [
+  ".thunderbird",
+  ".jedit",
+  ".local/share/kate",
+  ".config/katerc",
+  ".config/Mousepad",
+  ".local/share/Mousepad",
+];
 
 /** Hides the system's desktop entry behind one that adds these options. */
 function startWith(desktop: Desktop, app: string, options: string[]): void {
@@ -73,6 +80,9 @@ export function settleIn(desktop: Desktop): void {
   desktop.env.JAVA_TOOL_OPTIONS = `-Duser.home=${desktop.home}`;
   desktop.write(".jedit/properties", "firstTime=false\ntip.show=false\n");
   desktop.write(".config/vlc/vlcrc", "[qt]\nqt-privacy-ask=0\n[core]\nmetadata-network-access=0\naout=dummy\n");
-  desktop.write(".config/inkscape/preferences.xml", '<inkscape><group id="options"><group id="boot" enabled="0"/></group></inkscape>');
+  desktop.write(
+    ".config/inkscape/preferences.xml",
+    '<inkscape><group id="options"><group id="boot" enabled="0"/></group></inkscape>',
+  );
   desktop.write(".gitconfig", "[user]\nname = Sample\nemail = me@example.invalid\n");
 }

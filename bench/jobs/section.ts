@@ -49,7 +49,7 @@ export async function doJobs(wanted: string[]): Promise<boolean> {
   });
   table(
     "Everyday jobs",
-    "halohand alone, with `approval` at `\"allow-all\"` and another app in front. A job starts its app, and may name only what a " +
+    'halohand alone, with `approval` at `"allow-all"` and another app in front. A job starts its app, and may name only what a ' +
       "result has shown, and menu items. The saved file or the app's own state is the judge. Seconds include the app's start.",
     [...rows, { Job: "All", Done: `${String(done.length)}/${String(order.length)}`, ...costs(outcomes) }],
   );

@@ -16,7 +16,10 @@ export const sundries: Record<string, Job> = {
       await model.open(".");
       await model.showing("Rename", model.steps(click("scan2.txt"), key("F2")));
       const naming = fill("Enter the new name", "lease.txt");
-      await model.showing("Create New Folder", model.steps(naming, click("Rename", "button"), menu("File", "Create Folder")));
+      await model.showing(
+        "Create New Folder",
+        model.steps(naming, click("Rename", "button"), menu("File", "Create Folder")),
+      );
       await model.steps(fill("Enter the name", "Flat"), click("Create", "button"));
     },
     done: (folder) => folder.read("lease.txt") === "scan2.txt" && folder.has("scan1.txt") && folder.has("Flat"),

@@ -5,7 +5,6 @@ import { Agent } from "../../scripts/desktop/agent.ts";
 import type { App } from "../../scripts/desktop/apps.ts";
 import { Desktop } from "../../scripts/desktop/desktop.ts";
 import { until } from "../../scripts/desktop/until.ts";
-import { tolerate } from "../../server/errors.ts";
 import { startFixture } from "../../test/rig/fixture.ts";
 import { Folder, type Job } from "./job.ts";
 import { Model } from "./model.ts";
@@ -58,16 +57,19 @@ async function attempt(desktop: Desktop, job: Job): Promise<Outcome> {
   return { failure, calls, characters, images, seconds, transcript: transcript.join("\n") };
 }
 
-/** Each was started as a process group of its own. */
+/** Each was started as a process group of its own. A window can go between the listing and the signal. */
 async function endApps(desktop: Desktop, persons: App): Promise<void> {
   await until("the app to end", async () => {
     const left = (await desktop.windows()).filter(({ id }) => id !== persons.window);
-    for (const pid of new Set(left.map((window) => window.pid).filter(Boolean))) await endGroupOf(pid);
+    // Tk does not say which process it is, and ends with its connection to the display.
+    await Promise.allSettled(
+      left.map(({ id, pid }) => (pid ? endGroupOf(pid) : desktop.run("xdotool", ["windowkill", String(id)]))),
+    );
     return left.length === 0;
   });
 }
 
-const endGroupOf = (pid: number) =>
-  readFile(`/proc/${String(pid)}/stat`, "latin1")
-    .then((stat) => process.kill(-Number(stat.slice(stat.lastIndexOf(")")).split(" ")[3]), "SIGKILL"))
-    .catch(tolerate("ENOENT", "ESRCH"));
+async function endGroupOf(pid: number): Promise<void> {
+  const stat = await readFile(`/proc/${String(pid)}/stat`, "latin1");
+  process.kill(-Number(stat.slice(stat.lastIndexOf(")")).split(" ")[3]), "SIGKILL");
+}

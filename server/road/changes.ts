@@ -80,10 +80,14 @@ async function changesIn(fresh: Sight, notes: Set<string>, lastRead: Call["lastR
   // With the earlier sight, whatever the person did during that read still counts as unseen.
   const { sight, tree } = lastRead?.sight.window.id === fresh.window.id ? lastRead : { sight: fresh, tree: undefined };
   const known = sight.hasView;
-  const after = sight.linesOf((tree ?? (await sight.tree())).roots);
+  const { roots, treeless } = tree ?? (await sight.tree());
+  const after = sight.linesOf(roots);
   const before = sight.adopt(after);
-  if (!known && after.length === 0)
+  // An app forgets a window that is closing before the desktop does.
+  if (!known && after.length === 0 && (await sight.siblings()).some(({ id }) => id === sight.window.id)) {
     notes.add(`Window ${String(sight.window.id)} ${quote(sight.window.title, 100)} has no tree.`);
+    if (treeless) notes.add(treeless);
+  }
   return diff(known ? before : [], after);
 }
 
@@ -96,6 +100,13 @@ function remarks(call: Call, was: Place, scene: Scene): string[] {
   );
   const notes = strangers.map(({ name }) => `${quote(name)} opened a dialog over it.`);
   if (!app) return [...notes, "The app has no window left."];
+  const front = frontWindow(app);
+  for (const window of usableWindows(app)) {
+    const behind =
+      window !== front && window.id !== front?.owner && !was.scene.windows.some(({ id }) => id === window.id);
+    if (behind)
+      notes.push(`The new window is not the app's front one: pass window=${String(window.id)} to act in it by name.`);
+  }
   const tookFocus = app.windows.some(({ focused }) => focused) && !was.app.windows.some(({ focused }) => focused);
   return tookFocus && !call.foreground ? [...notes, "The app took the person's focus."] : notes;
 }

@@ -51,7 +51,13 @@ export async function launch(call: Call, { app: wanted, file, background }: Laun
     if (await takeControl(call, app, window && { scene: before, app: instance, window })) break;
   }
   await call.deliver(
-    call.request("launch", (epoch) => ({ epoch, entry: entry.entry, file, env: environment(), background })),
+    call.request("launch", (epoch) => ({
+      epoch,
+      entry: entry.entry,
+      file,
+      env: call.agent.desktops.appEnvironment(environment),
+      background,
+    })),
   );
 
   const place = await awaitArrival(call, before, isInstance, file);

@@ -82,7 +82,10 @@ export function outline(elements: Element[]): Node[] {
   for (const node of nodes) (nodes[node.element.parent ?? -1]?.children ?? roots).push(node);
   for (const node of nodes) {
     const parent = nodes[node.element.parent ?? -1];
-    if (parent && wrappers.has(node.element.role) && node.name === roots[0]?.name) node.name = "";
+    const echoes =
+      node.name === roots[0]?.name ||
+      (parent && wrappers.has(parent.element.role) && node.name === parent.element.name);
+    if (parent && wrappers.has(node.element.role) && echoes) node.name = "";
     if (parent?.element.role === "menubar") node.obvious = "collapsed";
   }
   dropLentFocus(elements);
@@ -164,6 +167,7 @@ function foldChildren(node: Node): void {
     (child, index) =>
       !isLabel(child) || !(prompts.has(child.name) || repeats(child, node, kept[index - 1], kept[index + 1])),
   );
+  nameByPrompt(node);
   const { role } = node.element;
   if (role === "row" && node.children.some(isPlainCell)) {
     foldCells(node);
@@ -172,6 +176,19 @@ function foldChildren(node: Node): void {
     node.children = [];
   }
 }
+
+/** The one prompt beside the one unnamed field is that field's label, though the app has not tied the two together. */
+function nameByPrompt(parent: Node): void {
+  const [prompt, ...prompts] = parent.children.filter((child) => isLabel(child) && child.name.endsWith(":"));
+  const [field, ...fields] = parent.children.filter(({ element, name }) => name === "" && isOneLineField(element));
+  if (!prompt || !field || prompts.length + fields.length > 0) return;
+  if (Math.abs(parent.children.indexOf(prompt) - parent.children.indexOf(field)) > 1) return;
+  field.name = prompt.name;
+  parent.children = parent.children.filter((child) => child !== prompt);
+}
+
+const isOneLineField = (element: Element): boolean =>
+  /^(textbox|combobox|spinbutton)$/.test(element.role) && !has(element, "multiline");
 
 /** A row is named by its first cell with text, and its value is the later ones, with tabs between. */
 function foldCells(row: Node): void {
@@ -201,7 +218,8 @@ function standIns(node: Node): Node[] {
   const [only, second] = children;
   // An item that only holds one control says nothing that the control does not.
   const holdsControl = only && !second && !isLabel(only) && only.name !== "" && (silent || only.name === name);
-  if (element.role === "listitem" && holdsControl && !element.states?.some((state) => state !== "offscreen")) return [only];
+  if (element.role === "listitem" && holdsControl && !element.states?.some((state) => state !== "offscreen"))
+    return [only];
   if (!silent) {
     // A frame around one unnamed control is that control's label.
     const frames = wrappers.has(element.role) && !element.partial && only && !second && isUnnamedControl(only);

@@ -15,14 +15,18 @@ def _caret(offset: int) -> Call:
     return calls.method("Text.SetCaretOffset", "i", offset)
 
 
-def _checked(text: str) -> str:
+def _checked(scene: Scene, text: str) -> str:
+    if scene.toolkit is Toolkit.JAVA and units(text) != len(text):
+        # It would put in that character's bytes, and drop what follows.
+        raise Failure("unsupported_capability", "Java's accessibility cannot take an emoji.", "none")
     if "\0" in text:
         raise Failure("invalid_argument", "The text holds a NUL character, which no field can take.")
     return text
 
 
 async def set_text(scene: Scene, action: Action, node: Node, text: str) -> None:
-    await scene.app.send(action.sending, node.path, calls.method("EditableText.SetTextContents", "s", _checked(text)))
+    change = calls.method("EditableText.SetTextContents", "s", _checked(scene, text))
+    await scene.app.send(action.sending, node.path, change)
 
 
 async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> None:
@@ -32,7 +36,7 @@ async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> No
     # GTK counts this length in bytes, Qt in UTF-16 units.
     size = units(text) if scene.toolkit is Toolkit.QT else len(text.encode())
     changes = [calls.method("EditableText.DeleteText", "ii", start, end)] if end > start else []
-    changes.append(calls.method("EditableText.InsertText", "isi", start, _checked(text), size))
+    changes.append(calls.method("EditableText.InsertText", "isi", start, _checked(scene, text), size))
     await scene.app.send(action.sending, node.path, *changes)
     # The field may have taken less than it was given, so the caret goes before what followed it.
     now, caret = await scene.link.ask(node.path, calls.LENGTH, calls.CARET)

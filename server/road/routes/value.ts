@@ -13,7 +13,7 @@ import { presses, shortcut } from "./caret.ts";
 import { focus } from "./focus.ts";
 import { press, refuseIfDisabled } from "./press.ts";
 import { fillCells } from "./sheet.ts";
-import { put, refuseIfUnwritable } from "./write.ts";
+import { edits, put, refuseIfUnwritable } from "./write.ts";
 
 export async function setValue(hand: Hand, element: Detail, value: string): Promise<Effect> {
   if (has(element, "password")) throw refusePassword();
@@ -102,7 +102,7 @@ async function stepTo(hand: Hand, element: Detail, wanted: number): Promise<void
 async function setText(hand: Hand, element: Detail, value: string): Promise<Effect> {
   refuseIfUnwritable(element);
   if (element.abilities.includes("setText")) {
-    await hand.send([{ do: "setText", handle: element.handle, text: value }], { on: element, settle: "readBack" });
+    if (!(await edits(hand, element, "setText", value))) await replaceByKeys(hand, element, value);
   } else if (has(element, "editable")) {
     await replaceByKeys(hand, element, value);
   } else {

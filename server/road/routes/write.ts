@@ -12,7 +12,7 @@ import { refusePassword, type Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
 import { lengthIn, shortcut } from "./caret.ts";
-import { aimKeys } from "./focus.ts";
+import { aimKeys, focus } from "./focus.ts";
 import { refuseIfDisabled } from "./press.ts";
 
 export type Manner = "any" | "keystrokes" | "paste";
@@ -69,9 +69,23 @@ const isMultiline = (field: Detail | undefined): boolean =>
 const canInsert = (field: Detail, text: string): boolean =>
   field.abilities.includes("insertText") && (isMultiline(field) || !/[\n\t]/.test(text));
 
+/** False if the toolkit's accessibility would garble this text, and was sent none of it. */
+export async function edits(hand: Hand, field: Detail, edit: "setText" | "insertText", text: string): Promise<boolean> {
+  const sending = hand.send([{ do: edit, handle: field.handle, text }], { on: field, settle: "readBack" });
+  return sending.then(
+    () => true,
+    (thrown: unknown) => {
+      if (!hasCode(thrown, "unsupported_capability") || hand.hasDelivered) throw thrown;
+      return false;
+    },
+  );
+}
+
 export async function put(hand: Hand, field: Detail | undefined, text: string, manner: Manner): Promise<void> {
   if (manner === "any" && field && canInsert(field, text)) {
-    return hand.send([{ do: "insertText", handle: field.handle, text }], { on: field, settle: "readBack" });
+    if (await edits(hand, field, "insertText", text)) return;
+    await focus(hand, field);
+    return put(hand, field, text, "paste");
   }
   // An editor indents and completes what is typed, and Tab would leave a web page's text area.
   const garbles = isMultiline(field) && /[\n\t]/.test(text);
