@@ -50,6 +50,8 @@ export interface Limits {
   noShake?: boolean;
   /** Any input, the pointer's movement too, counts for the app in front. */
   coarseFence?: boolean;
+  /** It has no OpenGL on a machine without a graphics card, so `capture` answers `screenshot_failed`. */
+  noCapture?: boolean;
   /** What is covered is grey in a capture. */
   noCoveredCapture?: boolean;
   /** The compositor draws no frames, so a GTK 3 window has a title bar of its own, this high. */

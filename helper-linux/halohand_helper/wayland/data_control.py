@@ -61,6 +61,8 @@ class DataControl:
                 fetched()
 
         def cancelled() -> None:
+            # KWin says it twice.
+            display.listen(source, {})
             display.send(source, 1)
             if self._sources.get(selection) == source:
                 del self._sources[selection]
