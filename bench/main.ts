@@ -8,6 +8,7 @@ import { stop, typing } from "./input.ts";
 import { jobs } from "./jobs/list.ts";
 import { doJobs } from "./jobs/section.ts";
 import { installPeer, peerVersion } from "./peer.ts";
+import { privateDesktop } from "./private.ts";
 import { reads, scaling } from "./reads.ts";
 import { steps } from "./steps.ts";
 import { tasks } from "./tasks.ts";
@@ -15,7 +16,7 @@ import { tools } from "./tools.ts";
 import { subjects } from "./windows.ts";
 
 // Memory is measured first, on a helper that has read nothing else.
-const sections = { start, memory, cpu, reads, scaling, tools, typing, steps, tasks, stop };
+const sections = { start, memory, cpu, reads, scaling, tools, typing, steps, tasks, stop, private: privateDesktop };
 
 const usage = `Usage: npm run bench -- [SECTION...] [WINDOW...] [JOB...] [--rounds 7] [--starts 2] [--calls 10000]
 

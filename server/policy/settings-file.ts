@@ -30,8 +30,8 @@ export class SettingsFile {
         this.terms = { settings, provider, terms: termsFor(settings, provider) };
       }
       const { terms } = this.terms;
-      if (terms?.desktop === "private") {
-        return new Failure("unsupported_capability", "This version has no private desktop", {
+      if (terms?.desktop === "private" && process.platform !== "linux") {
+        return new Failure("unsupported_capability", "A private desktop needs Linux", {
           next: `Ask the person to set "desktop" to "user" in ${this.path}.`,
         });
       }

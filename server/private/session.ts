@@ -71,7 +71,7 @@ export class Session {
   /** A supervisor that is killed is replaced, and the programs go on. */
   async #supervise(mark: string): Promise<void> {
     const args = [join(import.meta.dirname, "supervisor.js"), this.folder, mark];
-    for (let killed = true; killed;) {
+    for (let killed = true, lives = 0; killed && lives < 20; lives++) {
       // With none of the owner's stdio, so that it holds no ssh connection open.
       const supervisor = spawn(process.execPath, args, {
         env: { PATH: process.env.PATH },
@@ -84,7 +84,7 @@ export class Session {
       if (this.#stopped) supervisor.stdin.end();
       killed = await new Promise((resolve) => {
         supervisor.on("error", this.#note.bind(this)).on("close", (_, signal) => {
-          resolve(signal === "SIGKILL" || signal === "SIGTERM");
+          resolve(signal !== null);
         });
       });
     }

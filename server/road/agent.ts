@@ -165,7 +165,7 @@ export class Agent {
   }
 
   /** Takes in, ahead of a call, what no helper or watcher may have told of yet. */
-  heedStopOfAll(): void {
+  catchUp(): void {
     this.followDesktopSetting();
     if (lastStopOfAll() > this.stopHeededAt) this.interrupt("command");
   }

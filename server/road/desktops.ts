@@ -77,7 +77,7 @@ export class Desktops {
     this.untold = undefined;
     if (untold) throw untold;
     const [helper] = await Promise.all([own.link.open(rules), this.visitPerson(rules)]);
-    if (own.desktop) noteJoinedTwice(own.desktop.socket, this.persons.isOpen);
+    if (own.desktop && !own.link.isEnded) noteJoinedTwice(own.desktop.socket, this.persons.isOpen);
     return helper;
   }
 

@@ -154,7 +154,7 @@ export async function travel(agent: Agent, tool: Tool, args: unknown, cancelled?
   try {
     if (cancelled?.aborted) cancel();
     cancelled?.addEventListener("abort", cancel);
-    agent.heedStopOfAll();
+    agent.catchUp();
     agent.calls.add(call);
     return await (acts ? agent.inTurn(go) : go());
   } catch (thrown) {
