@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Callable, Sequence
 
+from ...clock import now_ms
 from ...failure import Failure
 from ...parts import Data, Rect
 from ..backend import Monitor, Point, Surface
@@ -25,7 +26,8 @@ class KWinLayout:
         self._identifying: asyncio.Task[None] | None = None
         self._locked = False
         self._listeners: list[Callable[[], None]] = []
-        self.on_caught_up: Callable[[], None] = lambda: None
+        # With the time up to which the script has told everything.
+        self.on_caught_up: Callable[[float], None] = lambda _: None
         script.on_state = self._heard
 
     async def follow_lock_screen(self, bus: Bus) -> None:
@@ -41,10 +43,11 @@ class KWinLayout:
         return surfaces.monitors(self._state)
 
     async def catch_up(self) -> None:
+        asked_at = now_ms()
         await self._script.ask("look")
         if self._identifying:
             await asyncio.shield(self._identifying)
-        self.on_caught_up()
+        self.on_caught_up(asked_at)
 
     def listen(self, changed: Callable[[], None]) -> Callable[[], None]:
         self._listeners.append(changed)

@@ -126,11 +126,12 @@ class KWinWatcher:
         finally:
             self._judging = False
 
-    def _judge(self) -> None:
-        """The script has just answered, and so has told of each move that is behind the input heard so far."""
+    def _judge(self, told_until: float) -> None:
+        """For later input, word of its move may still be on its way."""
         if self._inputs and self.in_chord and now_ms() - self._inputs[0] < _CHORD_MS:
             return
-        inputs, self._inputs = self._inputs, []
+        inputs = [at for at in self._inputs if at <= told_until]
+        del self._inputs[: len(inputs)]
         pressed = False
         for at in inputs:
             while self._moves and self._moves[0] < at - _AHEAD_MS:
