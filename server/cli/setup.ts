@@ -8,7 +8,7 @@ import { inTurn, newlyUnasked, parseAssignment } from "../setup/assignments.ts";
 import { knownClients, type Client } from "../setup/clients.ts";
 import { answered, confirm, Declined, during, hasTerminal } from "../setup/dialogue.ts";
 import { launchLine } from "../setup/launch-line.ts";
-import { prepareMachine } from "../setup/machine.ts";
+import { prepareMachine, withdrawFromMachine } from "../setup/machine.ts";
 import { attempt, desktopsIn } from "../setup/readiness.ts";
 import { register, registrationOf, shortPath, unregister } from "../setup/registration.ts";
 import { stopKey } from "./help.ts";
@@ -141,8 +141,9 @@ async function uninstall(given: Client[], yes: boolean): Promise<boolean> {
     return [];
   });
   if (failure) log.error(failure.fix ?? "");
+  const isWithdrawn = given.length > 0 || (await withdrawFromMachine());
   outro(`Your settings stay in ${shortPath(settingsPath)}.`);
-  return isRemoved && !failure;
+  return isRemoved && isWithdrawn && !failure;
 }
 
 export async function setup(words: string[], { yes = false, set = [], remove = false }: SetupOptions): Promise<void> {

@@ -48,11 +48,14 @@ export function sceneOf({ windows, processes, ancestors, now }: Result<"windows"
     apps.set(fresh.key, known ?? fresh);
     byPid.set(process.pid, known ?? fresh);
   }
-  for (const window of windows) {
-    const owner = windows.find(({ id }) => id === window.owner);
+  // A lent dialog's own dialogs, such as the question whether to replace a file, are lent too.
+  const borrowerOf = (window: Window, others: Window[]): number => {
+    const owner = others.find(({ id }) => id === window.owner);
     const lent = owner && byPid.get(window.pid)?.programs.every((program) => isListed(program, dialogHosts));
-    byPid.get(lent ? owner.pid : window.pid)?.windows.push(window);
-  }
+    const rest = () => others.filter((other) => other !== owner);
+    return lent ? borrowerOf(owner, rest()) : window.pid;
+  };
+  for (const window of windows) byPid.get(borrowerOf(window, windows))?.windows.push(window);
   // Only the nearest ancestor with a window can answer an agent's prompts; those above it merely started it.
   for (const line of ancestors) {
     const host = line.map((pid) => byPid.get(pid)).find((app) => app?.windows.length);

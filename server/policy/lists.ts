@@ -75,6 +75,8 @@ export const terminals = [
 export const dialogHosts = [
   containing("xdg-desktop-portal openandsavepanelservice"),
   named("pickerhost printdialog kdialog zenity"),
+  // From GNOME 47, the portal's file dialog is the file manager's.
+  named("nautilus"),
   // Each of GIMP's filters and file formats is a program.
   /\/gimp\/[\d.]+\/plug-ins\//,
 ];

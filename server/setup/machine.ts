@@ -1,7 +1,8 @@
 // Makes this machine ready: the packages, the helper, the system's permissions and a first read.
+import { existsSync } from "node:fs";
 import { log } from "@clack/prompts";
 import { connectHelper } from "../helper/connect.ts";
-import { installCommand } from "../helper/linux.ts";
+import { installCommand, pythonScript } from "../helper/linux.ts";
 import { currentPlatform, type Requirement } from "../helper/platform.ts";
 import { prepareHelper, readSources } from "../helper/prepare.ts";
 import { confirm, during, hasTerminal } from "./dialogue.ts";
@@ -48,6 +49,17 @@ async function askForPermissions(): Promise<void> {
   } finally {
     helper.close();
   }
+}
+
+/** Takes back what the helper has installed, or been allowed, on a Linux desktop. Whether that went well. */
+export async function withdrawFromMachine(): Promise<boolean> {
+  const [command, ...args] = pythonScript("withdraw.py");
+  if (process.platform !== "linux" || !existsSync(command)) return true;
+  const { execa } = await import("execa");
+  const { stdout, stderr, failed } = await execa(command, args, { lines: true, reject: false });
+  for (const line of stdout) log.success(line);
+  if (failed) log.error(`What was set up on the desktop could not be taken back: ${stderr.at(-1) ?? ""}`);
+  return !failed;
 }
 
 /** Whether nothing is left for the person to fix. */

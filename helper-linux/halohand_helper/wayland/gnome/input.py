@@ -74,7 +74,7 @@ class GnomeInput(PortalInput):
     async def _announce(self, batch: int, events: Sequence[Event]) -> None:
         reply = await self._link.ask("expect", batch=batch, events=events, layout=self._layout, alone=not self._held)
         if reply.get("refused") == "held":
-            # It may be the stop key, which the agent must hear of. After a wait the gates are stale, so nothing is sent.
+            # It may be the stop key, which the agent must hear of. After a wait, the gates are stale.
             await self._keyboard_at_rest()
         if "refused" in reply:
             raise Failure(*_REFUSALS[reply["refused"]])
