@@ -42,6 +42,13 @@ async function start(desktop: WaylandDesktop, { width, height, scale, layout }: 
   desktop.write(".config/menus/applications.menu", menu);
   desktop.write(".config/kxkbrc", `[Layout]\nUse=true\nLayoutList=${layout}\n`);
   desktop.write(".config/kdeglobals", "[KDE]\nAnimationDurationFactor=0\n");
+  // As System Settings stores it. The option alone only makes the window larger.
+  const placed = { enabled: true, outputIndex: 0, position: { x: 0, y: 0 }, priority: 0 };
+  const outputs = [
+    { name: "outputs", data: [{ connectorName: "X11-0", scale }] },
+    { name: "setups", data: [{ lidClosed: false, outputs: [placed] }] },
+  ];
+  desktop.write(".config/kwinoutputconfig.json", JSON.stringify(outputs));
 
   const size = ["--width", width, "--height", height, "--scale", scale].map(String);
   const session = desktop.write("session", `#!/bin/sh\necho "$DISPLAY" >"$HOME/display"\n`);
