@@ -37,7 +37,7 @@ def matching(known: Iterable[Known], process: Process, names: Sequence[str]) -> 
         claimed |= {name.rpartition("-")[2] for name in claimed}
     scored = [(len(claimed & one.names) > 0, one.runs(process), one.entry) for one in known]
     fitting = [score for score in scored if score[0] or score[1]]
-    fitting.sort(key=lambda score: (not score[0], not score[1], not score[2].listed, len(score[2].words)))
+    fitting.sort(key=lambda score: (not score[0], not score[1], not score[2].listed, len(score[2].command())))
     return [entry for _, _, entry in fitting]
 
 
