@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { afterAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { until } from "../../scripts/desktop/until.ts";
-import { decodeImage } from "../rig/image.ts";
+import { decodeImage, magenta } from "../rig/image.ts";
 import { bin, connect, enter, startAgent, startPerson } from "./pc.ts";
 
 const person = await startPerson();
@@ -113,4 +113,24 @@ test("the helper outlives the server that started it", async () => {
   starter.close();
   await expect.poll(async () => (await client.request("windows", {})).ancestors).toEqual([]);
   expect(await client.request("status", {})).toEqual({ mine: false });
+});
+
+test("the whole-screen tool clicks and types where its image shows, and masks an app that is not allowed", async () => {
+  const agent = await visit({ screenTool: true });
+  const shot = await agent.call("computer", { action: "screenshot" });
+  const [left, top, right] = JSON.parse(/"Ours" .* (\[.*\])/.exec(shot.text)![1]!);
+  const image = decodeImage(shot.images[0]!.data);
+  const mark = image.find(magenta)!;
+  expect(mark.x).toBeGreaterThan(left);
+  expect(mark.x).toBeLessThan(right);
+  expect(mark.y).toBeGreaterThan(top);
+  const click = { action: "left_click", coordinate: [mark.x + 8, mark.y + 8] };
+  await agent.ok("computer", { actions: [click, { action: "key", text: "F5" }] });
+  await form.saw({ event: "click", onMark: true });
+  await form.saw({ event: "key", key: "F5" });
+
+  const stranger = await visit({ screenTool: true, approval: "ask" });
+  const masked = await stranger.call("computer", { action: "screenshot" });
+  expect(decodeImage(masked.images[0]!.data).find(magenta)).toBeUndefined();
+  expect(masked.text).toContain("not allowed yet");
 });

@@ -2,6 +2,9 @@ import Foundation
 
 /// The displays, and where everything on them lies.
 struct Layers {
+  /// `kCGCursorWindowLevel`. Some versions of macOS list the pointer as a surface.
+  private static let cursorLayer = 2_147_483_630
+
   let desktop: Desktop
   let windows: Windows
 
@@ -21,7 +24,8 @@ struct Layers {
       }
       // The Dock and Notification Center each keep a clear surface over a whole display, which lets clicks through.
       let isClear = displays.contains { surface.frame.overlap($0)?.isNear($0) == true }
-      return isClear || surface.pid == Int(getpid()) ? nil : record(["bounds": surface.frame])
+      let isMark = surface.pid == Int(getpid()) || surface.layer >= Self.cursorLayer
+      return isClear || isMark ? nil : record(["bounds": surface.frame])
     }
     return record(["monitors": displays, "layers": layers, "pointer": pointer])
   }
