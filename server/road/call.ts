@@ -16,6 +16,7 @@ import { until } from "./waiting.ts";
 const reserveMs = 2500;
 
 export class Call {
+  readonly arrivedAt = Date.now();
   /** For the audit log: the app of the tool that runs now. */
   app: App | undefined;
   /** Set while an action runs, which look-only forbids. */

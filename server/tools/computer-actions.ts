@@ -50,7 +50,7 @@ const click = (button: Click["button"], count: number, verb: string): ComputerAc
     refuseIfLeavingClick(modifiers, process.platform);
     const held = modifiers.length > 0 ? ` with ${modifiers.join("+")}` : "";
     return (screen) =>
-      screen
+      screen.gestures
         .point({
           at: pointOf(coordinate),
           describe: (where) => `${verb} ${where}${held}`,
@@ -71,7 +71,7 @@ const forward = (launches: boolean): ComputerAction => ({
         throw new Failure("app_not_found", `No running app is called ${quote(name, 100)}`, { next: "Use open_app." });
       }
       const reply = await activate(road);
-      await screen.broughtForward();
+      await screen.gestures.broughtForward();
       return reply;
     };
   },
@@ -112,7 +112,7 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
       const at = pointOf(needed(coordinate, "coordinate"));
       const describe = (where: string): string => `Point at ${where}`;
       return (screen) =>
-        screen.point({ at, passing: true, describe, step: (to) => ({ do: "move", to }) }).then(replyOf);
+        screen.gestures.point({ at, passing: true, describe, step: (to) => ({ do: "move", to }) }).then(replyOf);
     },
   },
   left_click_drag: {
@@ -121,7 +121,7 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
     plan({ start_coordinate, coordinate }) {
       const to = pointOf(needed(coordinate, "coordinate"));
       return (screen) =>
-        screen
+        screen.gestures
           .point({
             at: pointOf(start_coordinate),
             to,
@@ -139,7 +139,7 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
       const [across, down] = ways[direction];
       const pixels = scroll_amount * notchPixels;
       return (screen) =>
-        screen
+        screen.gestures
           .point({
             at: pointOf(coordinate),
             passing: true,
@@ -157,7 +157,8 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
       refuseIfUntypable(text);
       const manner = lengthOf(text) > limits.keystrokes ? "any" : "keystrokes";
       const describe = (where: string): string => `Type ${quoteWithLength(text)} into ${where}`;
-      return (screen) => screen.keys(describe, ({ hand, target }) => write(hand, target, text, manner)).then(replyOf);
+      return (screen) =>
+        screen.gestures.keys(describe, ({ hand, target }) => write(hand, target, text, manner)).then(replyOf);
     },
   },
   key: {
@@ -168,7 +169,7 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
       const chords = chordsIn(needed(text, "text"));
       const words = `${chords.map(spell).join(" ")}${repeat > 1 ? ` ${repeat} times` : ""}`;
       return (screen) =>
-        screen
+        screen.gestures
           .keys(
             (where) => `Press ${words} in ${where}`,
             async ({ hand }) => {

@@ -162,7 +162,8 @@ test("nothing lands blindly where another app has come, a window has moved or th
   await ok(screenshot);
   await person.place(other.window, { x: 40, y: 70 });
   await person.activate(other.window);
-  expect((await run(click)).text).toMatch(/^window_stale:/);
+  // The second was sent before the first one's screenshot came.
+  for (const { text } of await Promise.all([run(click), run(click)])) expect(text).toMatch(/^window_stale:/);
   await person.activate(form.window);
   expect((await run(type("x"))).text).toMatch(/^window_stale:/);
   await person.place(form.window, { x: 10, y: 40 });

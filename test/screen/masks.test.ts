@@ -1,7 +1,7 @@
 // What a picture of the whole screen leaves out, and what a click there answers.
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
-import { launch, magenta, python, runningApp, type Colour } from "../rig/index.ts";
+import { launch, magenta, python, runningApp, until, type Colour } from "../rig/index.ts";
 import { key, leftClick, scene, screenshot, type } from "./scene.ts";
 
 const { desktop, person, form, arrange, connect, pixel, on } = await scene();
@@ -92,6 +92,32 @@ test("what a blocked app has left behind in a window that does not paint stays o
   // The green app does show where it is not blocked.
   await person.activate(secret.window);
   expect((await (await connect()).ok(screenshot)).image().find(green)).toBeDefined();
+});
+
+test("a window that a blocked app is embedded in is masked whole", async () => {
+  const [host, guest] = [await restless("mute", "mute.py"), await restless("still")];
+  await person.place(host.window, { x: 1000, y: 600 });
+  await person.xdotool("windowunmap", "--sync", guest.window);
+  await until("its frame to go", async () => (await desktop.windows()).every(({ id }) => id !== guest.window));
+  await person.xdotool(
+    "windowreparent",
+    guest.window,
+    host.window,
+    "windowmove",
+    guest.window,
+    0,
+    0,
+    "windowmap",
+    guest.window,
+  );
+  const open = await connect();
+  await expect.poll(async () => (await open.ok(screenshot)).image().find(green)).toBeDefined();
+
+  const { run, ok } = await connect({ blockedApps: ["restless.py"] });
+  const { image, text } = await ok(screenshot);
+  expect(image().find(green)).toBeUndefined();
+  expect(text).toMatch(/holds content of .*, which is blocked/);
+  expect((await run(leftClick(await pixel(host.window, { x: 20, y: 20 })))).text).toMatch(/^app_blocked:/);
 });
 
 test("a taskbar is masked though its app is allowed, and so is a window that shows the panel", async () => {

@@ -16,6 +16,7 @@ export interface Landing {
   place: Place;
   /** In the window. */
   at: Point;
+  inPopup: boolean;
 }
 
 const pieceAt = ({ pieces }: Layout, point: Point): Piece | undefined =>
@@ -54,7 +55,7 @@ export class Aim {
         next: "Use focus_app or manage_window.",
       });
     }
-    return { place, at: measuredFrom(place.window.bounds, point) };
+    return { place, at: measuredFrom(place.window.bounds, point), inPopup: piece.popup === true };
   }
 
   focus(layout: Layout): Place {

@@ -1,19 +1,16 @@
-// The whole screen, for one call. It finds the window that an action lands in, and sends that down the usual road.
-import { Failure, hasCode } from "../../errors.ts";
-import type { Primitive } from "../../helper/primitives.ts";
+// The whole screen as one call sees it: a monitor, its pictures, and the coordinates that go with them.
+import { Failure } from "../../errors.ts";
 import type { Point, Rect } from "../../helper/shapes.ts";
 import { Framing, sizeText, type Size } from "../../view/framing.ts";
 import { contains, sameRect } from "../../view/rectangles.ts";
 import { counted } from "../../view/text.ts";
-import { act, type Acted, type Aim as Aimed, type Effect } from "../action.ts";
 import type { Agent } from "../agent.ts";
 import type { Call } from "../call.ts";
-import { Hand } from "../hand.ts";
 import type { Reply } from "../reply.ts";
 import { Sight } from "../sight.ts";
-import { label } from "../target.ts";
 import { until } from "../waiting.ts";
-import { Aim, type Landing, type Seen } from "./aim.ts";
+import { Aim, type Seen } from "./aim.ts";
+import { Gestures } from "./gestures.ts";
 import { layoutOf, showingIn, type Layout } from "./layout.ts";
 import { compose, legend, shoot } from "./picture.ts";
 import { PointingTest } from "./pointing.ts";
@@ -21,8 +18,8 @@ import { PointingTest } from "./pointing.ts";
 /** What lasts from one call to the next. */
 class Memory {
   monitor = 1;
-  /** By monitor, with the framing that the agent's coordinates refer to. */
-  readonly seen = new Map<number, Seen & { framing: Framing }>();
+  /** Each monitor's last screenshots, newest first, each with the framing that coordinates then refer to. */
+  readonly seen = new Map<number, (Seen & { framing: Framing })[]>();
   /** Where the agent last pointed, on the screen. */
   pointer: Point | undefined;
   readonly test = new PointingTest();
@@ -30,24 +27,14 @@ class Memory {
 
 const memories = new WeakMap<Agent, Memory>();
 const mostZoom = 4;
-
-export interface Gesture {
-  /** In the agent's coordinates. Without one, it is where the agent last pointed. */
-  at: Point | undefined;
-  /** Where a drag ends. */
-  to?: Point;
-  /** It raises the window only where the system leaves no other way. */
-  passing?: boolean;
-  /** For the person's card. */
-  describe(where: string, to: string): string;
-  step(at: Point, end: Landing): Primitive;
-}
+/** More than the calls that a client sends at once. */
+const mostRemembered = 16;
 
 export class Screen {
+  readonly gestures: Gestures;
   private readonly memory: Memory;
   private readonly monitor: number;
   private readonly seen;
-  private readonly aim: Aim;
 
   constructor(
     private readonly call: Call,
@@ -58,8 +45,10 @@ export class Screen {
     this.memory = memories.get(call.agent) ?? new Memory();
     memories.set(call.agent, this.memory);
     this.monitor = monitor ?? this.memory.monitor;
-    this.seen = this.memory.seen.get(this.monitor);
-    this.aim = new Aim(call, this.seen);
+    // A call that waited behind another was planned without that one's screenshot.
+    const ofMonitor = this.memory.seen.get(this.monitor) ?? [];
+    this.seen = ofMonitor.find(({ at }) => at <= call.arrivedAt) ?? ofMonitor.at(-1);
+    this.gestures = new Gestures(call, new Aim(call, this.seen), this.memory, (layout) => this.framingSeen(layout));
   }
 
   /** Claude's and Codex's models are known to point well. */
@@ -77,58 +66,6 @@ export class Screen {
   pointingTest(answer: Point | undefined): Promise<Reply> {
     this.refuseIfNoImages();
     return this.memory.test.next(answer, this.room, this.grid);
-  }
-
-  async point(gesture: Gesture): Promise<Acted> {
-    const { call, memory } = this;
-    const find = async (): Promise<{ start: Landing; end: Landing; last: Point }> => {
-      const layout = await layoutOf(call);
-      const framing = this.framingSeen(layout);
-      const at = gesture.at ? framing.pointAt(gesture.at) : memory.pointer;
-      if (!at)
-        throw new Failure("invalid_argument", "You have not pointed anywhere yet", { next: "Give a coordinate." });
-      const last = gesture.to ? framing.pointAt(gesture.to) : at;
-      const start = this.aim.at(layout, at);
-      return { start, end: gesture.to ? this.aim.at(layout, last) : start, last };
-    };
-    const { start, end, last } = await find();
-    const spot = ({ place, at }: Landing): string => label({ sight: new Sight(call, place), point: at });
-    let route: Acted["route"] | undefined;
-    const acted = await this.act(
-      start,
-      gesture.to && end,
-      gesture.describe(spot(start), spot(end)),
-      async ({ hand }) => {
-        // A card or the fence may have taken a while.
-        const now = await find();
-        if (!isSameLanding(now.start, start) || !isSameLanding(now.end, end)) throw moved();
-        const steps = [gesture.step(start.at, end)];
-        if (gesture.passing) route = await this.inBackground(hand.sight, steps);
-        if (!route) await hand.send(steps);
-        return { commands: !gesture.passing };
-      },
-    );
-    memory.pointer = last;
-    if (!gesture.passing) this.aim.actedIn(start.place);
-    return { ...acted, route: route ?? acted.route };
-  }
-
-  /** Acts in the window that has the focus. */
-  async keys(describe: (where: string) => string, run: (aimed: Aimed) => Promise<Effect>): Promise<Acted> {
-    const find = async () => this.aim.focus(await layoutOf(this.call));
-    const place = await find();
-    const words = describe(label({ sight: new Sight(this.call, place) }));
-    const acted = await this.act({ place }, undefined, words, async (aimed) => {
-      if ((await find()).window.id !== place.window.id) throw moved();
-      return run(aimed);
-    });
-    this.aim.actedIn(place);
-    return acted;
-  }
-
-  /** To be told after an app was asked to come forward. */
-  async broughtForward(): Promise<void> {
-    this.aim.broughtForward(await layoutOf(this.call));
   }
 
   /** Returns how long it could wait. */
@@ -150,7 +87,8 @@ export class Screen {
       : await this.take(framing, first, "screenshot");
     if (last) {
       memory.monitor = this.monitor;
-      memory.seen.set(this.monitor, { layout, framing, at: Date.now() });
+      const earlier = memory.seen.get(this.monitor)?.slice(0, mostRemembered) ?? [];
+      memory.seen.set(this.monitor, [{ layout, framing, at: Date.now() }, ...earlier]);
       for (const { piece } of showingIn(layout, framing.area)) if (!piece.mask) new Sight(call, piece.place).reported();
     }
     return { lines: [head, ...legend(framing, layout)], pictures };
@@ -245,40 +183,4 @@ export class Screen {
     this.call.gate();
     return { layout: survey.layout, pictures: [picture] };
   }
-
-  private act(
-    start: Pick<Landing, "place">,
-    end: Landing | undefined,
-    words: string,
-    run: (aimed: Aimed) => Promise<Effect>,
-  ): Promise<Acted> {
-    return act(this.call, {
-      where: { window: start.place.window.id },
-      destination: end && { window: end.place.window.id },
-      foreground: true,
-      // Like keys, a point relies on what the agent last knew of the app.
-      followsFocus: true,
-      wholeWindow: false,
-      describe: () => words,
-      run,
-    });
-  }
-
-  /** Nothing, if that cannot be done and nothing was sent. */
-  private async inBackground(sight: Sight, steps: Primitive[]): Promise<Acted["route"] | undefined> {
-    const hand = new Hand(this.call, sight, false);
-    try {
-      await hand.send(steps);
-      return hand.route;
-    } catch (thrown) {
-      if (hasCode(thrown, "window_not_focused") && !hand.hasDelivered) return undefined;
-      throw thrown;
-    }
-  }
 }
-
-const isSameLanding = (a: Landing, b: Landing): boolean =>
-  a.place.window.id === b.place.window.id && a.at.x === b.at.x && a.at.y === b.at.y;
-
-const moved = (): Failure =>
-  new Failure("window_stale", "The windows changed while the action waited, so it did not run");
