@@ -1,7 +1,7 @@
 // The road of one action: gates → control and fence → fresh target → act → settle → verify.
 import { Failure, hasCode, tolerate } from "../errors.ts";
 import { blockerOf, frontWindow } from "../policy/apps.ts";
-import { has } from "../view/outline.ts";
+import { has, walk } from "../view/outline.ts";
 import { quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import { approveAction, asksEachAction } from "./consent.ts";
@@ -72,7 +72,22 @@ export async function act(call: Call, action: Action): Promise<Acted> {
     await demand(sight, () => readExpected(call, action, target), action.expect);
     return { ...acted, verified: true };
   }
+  if (acted.verified && (await mayBeReused(call, target))) {
+    const note = "It has another name now, so the app may have reused it for something else.";
+    return { ...acted, verified: false, note: [acted.note, note].filter(Boolean).join(" ") };
+  }
   return { ...acted, verified: acted.verified || (acted.commands && (await windowsChanged(sight))) };
+}
+
+/** What was read back then says nothing of the field or switch that was meant. */
+async function mayBeReused({ lastRead }: Call, { element, sight }: Target): Promise<boolean> {
+  if (!element?.name || !/^(textbox|checkbox|switch)$/.test(element.role) || element.name === element.value)
+    return false;
+  const { handle } = element;
+  const now =
+    (lastRead && [...walk(lastRead.tree.roots)].find((node) => node.element.handle === handle)?.element) ??
+    (await sight.inspect(handle, 0).catch(tolerate("element_not_found", "window_not_found")));
+  return Boolean(now?.name) && now?.name !== element.name;
 }
 
 interface Cleared {

@@ -23,7 +23,7 @@ export interface Place {
 }
 
 export function locate(scene: Scene, where: Where, agent: Agent): Place {
-  const { id, gone } = windowMeant(where, agent);
+  const { id, pid, gone } = windowMeant(where, agent);
   const named = where.app === undefined ? undefined : findApp(scene.apps, where.app);
   if (where.app !== undefined && !named && where.element === undefined) {
     throw new Failure("app_not_found", `No running app is called ${quote(where.app, 100)}`);
@@ -35,7 +35,7 @@ export function locate(scene: Scene, where: Where, agent: Agent): Place {
     return { scene, app: named, window };
   }
   for (const app of scene.apps) {
-    const window = usableWindows(app).find((each) => each.id === id);
+    const window = usableWindows(app).find((each) => each.id === id && each.pid === (pid ?? each.pid));
     if (!window) continue;
     if ((where.app !== undefined && app !== named) || (where.window ?? id) !== id) {
       throw new Failure("invalid_argument", "The app, window and target do not belong together", {
@@ -47,12 +47,15 @@ export function locate(scene: Scene, where: Where, agent: Agent): Place {
   throw gone;
 }
 
-function windowMeant({ element, snapshot_id, window }: Where, agent: Agent): { id?: number; gone: Failure } {
+function windowMeant(
+  { element, snapshot_id, window }: Where,
+  agent: Agent,
+): { id?: number; pid?: number; gone: Failure } {
   if (element !== undefined) {
     const gone = new Failure("element_not_found", `Element ${String(element)} is gone, or is not from this connection`);
     const known = agent.ids.get(element);
     if (!known) throw gone;
-    return { id: known.window, gone };
+    return { ...known.window, gone };
   }
   const id = snapshot_id === undefined ? window : agent.snapshots.get(snapshot_id).window.id;
   return { id, gone: new Failure("window_not_found", `There is no window ${String(id)}`) };

@@ -80,8 +80,8 @@ export class Sight {
     return element && this.unlessBarred(element);
   }
 
-  text(element: Element, limit = limits.documentCharacters): Promise<Result<"text">> {
-    return this.call.request("text", { ...this.scope, handle: this.unlessBarred(element).handle, limit });
+  text(element: Element, limit = limits.documentCharacters, skip?: number): Promise<Result<"text">> {
+    return this.call.request("text", { ...this.scope, handle: this.unlessBarred(element).handle, limit, skip });
   }
 
   rows({ handle }: Element, block: Block): Promise<Result<"rows">> {
@@ -118,7 +118,7 @@ export class Sight {
   }
 
   linesOf(roots: Node[], budget?: number): Line[] {
-    const idOf = (node: Node): number => this.call.agent.ids.of(node, this.window.id);
+    const idOf = (node: Node): number => this.call.agent.ids.of(node, this.window);
     return budget === undefined ? linesOf(roots, idOf) : linesWithin(roots, idOf, budget);
   }
 

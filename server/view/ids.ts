@@ -1,11 +1,12 @@
 // The integers by which one agent knows elements.
-import type { Element, Role } from "../helper/shapes.ts";
+import type { Element, Role, Window } from "../helper/shapes.ts";
 import type { Node } from "./outline.ts";
 
 /** What an id stood for when the agent last saw it. */
 export interface Known {
   id: number;
-  window: number;
+  /** A system gives the id of a closed window to the next program that starts. */
+  window: Pick<Window, "id" | "pid">;
   handle: string;
   role: Role;
   name: string;
@@ -25,7 +26,8 @@ export class ElementIds {
   }
 
   /** The same id for as long as the element lives and holds the same row. */
-  of({ element, anchor }: Node, window: number): number {
+  of({ element, anchor }: Node, { id, pid }: Known["window"]): number {
+    const window = { id, pid };
     const { handle, role, name = "" } = element;
     const known = this.byHandle.get(handle);
     const recycled = known?.anchor && anchor && known.anchor.name !== anchor.name;

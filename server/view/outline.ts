@@ -1,6 +1,7 @@
 // Turns a helper's raw tree into the one that a model sees, folding away what says nothing.
 import type { Element, Role, State } from "../helper/shapes.ts";
 import { plainLabel } from "./text.ts";
+import { anchorTwins } from "./twins.ts";
 
 export interface Node {
   element: Element;
@@ -90,6 +91,7 @@ export function outline(elements: Element[]): Node[] {
   }
   dropLentFocus(elements);
   anchorRows(nodes);
+  anchorTwins(nodes);
   // Backwards, so that children are folded before their parents, however deep the tree.
   for (const node of nodes.toReversed()) foldChildren(node);
   return roots.flatMap((root, index) => (index === 0 ? root : standIns(root)));

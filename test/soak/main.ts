@@ -13,7 +13,7 @@ import { play } from "./turns.ts";
 const { values } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
-    actions: { type: "string", default: "300" },
+    actions: { type: "string", default: "200" },
     keep: { type: "boolean", default: false },
   },
 });

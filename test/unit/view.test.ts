@@ -25,7 +25,7 @@ function tree(root) {
 function viewer() {
   let last = 0;
   const ids = new ElementIds(() => ++last);
-  return (root) => linesOf(tree(root), (node) => ids.of(node, 1));
+  return (root) => linesOf(tree(root), (node) => ids.of(node, { id: 1, pid: 1 }));
 }
 
 const seeded = { seed: 1, numRuns: 500 };

@@ -50,6 +50,7 @@ class Churn:
         self.controls = {}
         self.churning = False
         self.presses = 0
+        self.reuses_when_toggled = False
 
     def start(self, deliver):
         for kind in KINDS:
@@ -88,6 +89,8 @@ class Churn:
             self.uncheck(control)
             self.churning = False
         record("toggle", key=control.key, value=on and not control.stubborn)
+        if self.reuses_when_toggled:
+            self.assign(control)
 
     def edited(self, control, text):
         if not self.churning:
@@ -106,7 +109,9 @@ class Churn:
             record("stroke", time=sent_at(stamp))
 
     def obey(self, command):
-        if command["do"] != "sync":
+        if command["do"] == "reuse when toggled":
+            self.reuses_when_toggled = True
+        elif command["do"] != "sync":
             controls, index = self.controls[command["kind"]], command["index"]
             before = [control.key for control in controls]
             if command["do"] == "recycle":
