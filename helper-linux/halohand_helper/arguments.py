@@ -119,7 +119,7 @@ ARGUMENTS = {
         depth=_COUNT,
     ),
     "inspect": _map({**_SCOPE, "valueLength": _COUNT}, handle=_TEXT),
-    "text": _map({**_SCOPE, **_HANDLE, "limit": _COUNT}),
+    "text": _map({**_SCOPE, **_HANDLE, "limit": _COUNT}, skip=_COUNT),
     "rows": _map({**_CELL, "rows": _COUNT, "columns": _COUNT}),
     "cell": _map({**_CELL, "valueLength": _COUNT}),
     "capture": _map(

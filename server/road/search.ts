@@ -19,7 +19,11 @@ const isExact = (found: Match[]): boolean =>
 export interface Lookup {
   best: Node[];
   near: Node[];
+  /** Part of the window was too large to search, and the rest has no exact match. */
+  unsearched?: boolean;
 }
+
+export const searchLimit = "a search covers 30,000 elements, 100,000 cells and 8 million characters";
 
 function lookupOf(found: Match[]): Lookup {
   const nodes = bestOf(found).map(({ node }) => node);
@@ -35,7 +39,8 @@ export async function lookUp(sight: Sight, query: Query): Promise<Lookup> {
   if (addressed) return { best: [addressed], near: [] };
   if (isExact(onScreen)) return lookupOf(onScreen);
 
-  const { roots } = await sight.tree({ reach: "reachable" });
+  const { roots, truncated } = await sight.tree({ reach: "reachable" });
+  let unsearched = truncated;
   const found = matches(roots, query);
   if (query.name !== undefined && !isExact(found)) {
     const wanted = plainLabel(query.name);
@@ -44,7 +49,10 @@ export async function lookUp(sight: Sight, query: Query): Promise<Lookup> {
       return label === wanted ? 0 : label.includes(wanted) ? 1 : undefined;
     });
     found.push(...matches(cells.nodes, query));
+    unsearched ||= cells.truncated;
   }
+  // The one that is meant may be in the part that was left out.
+  if (unsearched && !isExact(found)) return { best: [], near: bestOf(found).map(({ node }) => node), unsearched };
   return lookupOf(found);
 }
 

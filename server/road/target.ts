@@ -8,7 +8,7 @@ import { pointIn } from "../view/snapshots.ts";
 import { counted, fitLines, quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import type { Place, Where } from "./place.ts";
-import { lookUp } from "./search.ts";
+import { lookUp, searchLimit } from "./search.ts";
 import { Sight } from "./sight.ts";
 
 /** An element, a pixel, or with neither the window itself. */
@@ -52,7 +52,17 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
   }
   const query = queryOf(where);
   if (!query) return { sight };
-  const { best, near } = await lookUp(sight, query);
+  const { best, near, unsearched } = await lookUp(sight, query);
+  if (unsearched) {
+    throw new Failure(
+      "element_not_found",
+      `No ${queryText(query)} was found, but ${searchLimit}, and this window has more`,
+      {
+        next: "Scroll it into view, or pass an id as element.",
+        lines: near.slice(0, 10).map((node) => sight.line(node)),
+      },
+    );
+  }
   if (near.length > 0) {
     throw new Failure("element_not_found", `The window has no ${queryText(query)}`, {
       next: "If you mean one of these, pass its id as element.",

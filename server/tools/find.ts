@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { Failure } from "../errors.ts";
 import type { Element } from "../helper/shapes.ts";
-import { cellsAway } from "../road/search.ts";
+import { limits } from "../limits.ts";
+import { cellsAway, searchLimit } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { checkWhere, queryOf } from "../road/target.ts";
 import { fitsRole, matches, type Query } from "../view/match.ts";
@@ -28,11 +29,11 @@ export const find = defineTool({
     const query = queryOf(named) ?? {};
     let found = await search(sight, "reachable", query, text);
     // Closed menus can hold thousands of items, so they are searched only when nothing else fits.
-    if (found.count === 0) found = await search(sight, "all", query, text);
+    if (found.count === 0 && !found.truncated) found = await search(sight, "all", query, text);
     const { lines, count, truncated, unbuilt } = found;
     if (count === 0) lines.push("Nothing matches.");
     if (count > lines.length) lines.push(`… ${counted(count - lines.length, "more result")}; narrow the search.`);
-    if (truncated) lines.push("… The window is too large to search whole; read_text reaches the rest.");
+    if (truncated) lines.push(`… The window is too large to search whole: ${searchLimit}.`);
     if (unbuilt) lines.push("… A list here builds its rows only as it scrolls; scroll it to search the rest.");
     return { lines };
   },
@@ -76,7 +77,11 @@ async function search(
   return {
     lines,
     count: hits.length + away.length + cells.count - cells.nodes.length,
-    truncated: truncated || cells.truncated,
+    truncated:
+      truncated ||
+      cells.truncated ||
+      (pattern !== undefined &&
+        [...walk(roots)].some(({ element }) => (element.excerpt?.length ?? 0) > limits.documentCharacters)),
     unbuilt: [...walk(roots)].some(
       ({ element }) => element.partial && !element.table && /^(list|listbox|tree)$/.test(element.role),
     ),

@@ -58,15 +58,24 @@ async function textOf(sight: Sight, element: Element, { offset, limit, budget }:
     throw new Failure("invalid_argument", `Only the first ${String(limits.documentCharacters)} characters can be read`);
   }
   let count = Math.min(limit, budget);
-  const { blocks, truncated } = await sight.text(element, offset + count + 1);
+  const { blocks, truncated, skipped = 0 } = await sight.text(element, offset + count + 1, offset);
   const whole = blocks.map(({ text }) => text).join("\n");
-  let page = sliceOf(whole, offset, offset + count);
+  let page = sliceOf(whole, offset - skipped, offset - skipped + count);
   // Escapes make the page longer than its text.
   for (let size = quote(page, Infinity).length; size > budget; size = quote(page, Infinity).length) {
     count = Math.floor((count * budget) / size);
     page = sliceOf(page, 0, count);
   }
-  const length = truncated ? element.excerpt?.length : lengthOf(whole);
+  const length = truncated ? element.excerpt?.length : skipped + lengthOf(whole);
+  if (truncated && page === "") {
+    throw new Failure(
+      "invalid_argument",
+      `It has too many elements to be read past offset ${String(skipped + lengthOf(whole))}`,
+      {
+        next: "Read a part of it by its id, as element.",
+      },
+    );
+  }
   if (offset > (length ?? Infinity)) throw pastTheEnd(counted(length ?? 0, "character"));
   const end = offset + lengthOf(page);
   const extent = `chars=${String(offset)}-${String(end)}${length === undefined ? "" : `/${String(length)}`}`;

@@ -3,7 +3,7 @@ import { Failure } from "../errors.ts";
 import type { Element } from "../helper/shapes.ts";
 import { refusePassword } from "../road/hand.ts";
 import { selectRange } from "../road/routes/select.ts";
-import { mainContent } from "../road/search.ts";
+import { mainContent, searchLimit } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { label } from "../road/target.ts";
 import { has } from "../view/outline.ts";
@@ -20,7 +20,7 @@ interface Passage {
 
 async function locate(sight: Sight, element: Element, text: string, occurrence: number | undefined): Promise<Passage> {
   if (has(element, "password")) throw refusePassword();
-  const { blocks } = await sight.text(element);
+  const { blocks, truncated } = await sight.text(element);
   const pattern = searchFor(text, true);
   const found: { block: (typeof blocks)[number]; index: number }[] = [];
   let wanted: (typeof found)[number] | undefined;
@@ -41,7 +41,7 @@ async function locate(sight: Sight, element: Element, text: string, occurrence: 
       around: quote(around.replace(/^\p{Cs}|\p{Cs}$/gu, ""), 200),
     };
   };
-  const count = `${quote(text, 100)} stands there ${counted(times, "time")}`;
+  const count = `${quote(text, 100)} stands there ${counted(times, "time")}${truncated ? ` so far, but ${searchLimit}` : ""}`;
   if (occurrence === undefined && found.length > 1) {
     const lines = found.map((each, index) => `${String(index + 1)}: ${passage(each).around}`);
     throw new Failure("element_ambiguous", count, { next: "Pass occurrence, or more of the words.", lines });

@@ -4,7 +4,7 @@ import { Failure, hasCode, tolerate } from "../errors.ts";
 import { limits } from "../limits.ts";
 import type { Where } from "../road/place.ts";
 import type { Road } from "../road/road.ts";
-import { lookUp } from "../road/search.ts";
+import { lookUp, searchLimit } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
 import { checkWhere, queryOf } from "../road/target.ts";
 import { contentOf, meets } from "../road/verify.ts";
@@ -22,6 +22,8 @@ interface Sighting {
   line?: string;
   /** What is there but does not hold the value. */
   near?: string;
+  /** It may be in a part that was too large to search. */
+  unsearched?: boolean;
 }
 
 async function lookOnce(road: Road, where: Where, value: string | undefined): Promise<Sighting> {
@@ -30,10 +32,11 @@ async function lookOnce(road: Road, where: Where, value: string | undefined): Pr
   if (!query && !node) {
     if (value === undefined) return { sight, line: windowLine(sight.window) };
     const holds = (each: Node): boolean => [each.name, each.value].some((text) => text && meets(text, { value }));
-    const holder = [...walk((await sight.tree()).roots)].find(holds);
-    return { sight, line: holder && sight.line(holder) };
+    const { roots, truncated } = await sight.tree();
+    const holder = [...walk(roots)].find(holds);
+    return { sight, line: holder && sight.line(holder), unsearched: truncated };
   }
-  const nodes = node ? [node] : (await lookUp(sight, query ?? {})).best;
+  const { best: nodes, unsearched } = node ? { best: [node] } : await lookUp(sight, query ?? {});
   for (const each of nodes) {
     const content = value === undefined ? "" : await contentOf(sight, each.element.handle);
     if (content === undefined) throw new Failure("password_field", "A password field's value cannot be waited for");
@@ -41,7 +44,7 @@ async function lookOnce(road: Road, where: Where, value: string | undefined): Pr
     // The node was read before the content was.
     if (meets(content, { value })) return { sight, line: sight.line(await sight.inspect(each.element.handle)) };
   }
-  return { sight, near: nodes[0] && sight.line(nodes[0]) };
+  return { sight, near: nodes[0] && sight.line(nodes[0]), unsearched };
 }
 
 export const waitFor = defineTool({
@@ -72,6 +75,11 @@ export const waitFor = defineTool({
         if (!absent || (where.element !== undefined && !gone)) throw thrown;
         return { near: gone ? Failure.from(thrown).message : undefined };
       });
+      if (gone && seen.line === undefined && seen.unsearched) {
+        throw new Failure("unsupported_capability", `The window is too large to tell that it is gone: ${searchLimit}`, {
+          next: "Wait for its id, as element.",
+        });
+      }
       if ((seen.line === undefined) === gone) return { lines: [seen.line ?? seen.near ?? "It is gone."] };
       const left = deadline - performance.now();
       if (left <= 0) {

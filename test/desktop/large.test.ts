@@ -50,6 +50,8 @@ test("Calc shows cells by address, finds and reads the rest, and takes 40 rows o
   expect(await act("find", { text: "Item 250" })).toMatch(/^\[\d+\] cell "A250" = "Item 250"/);
   expect(await pages(act)).toEqual(range(300).map((n) => `A${n} ["Item ${n}","Code ${n * 7}"]`));
 
+  await expect(act("set_value", { name: "C2", value: "x\n".repeat(50_000) })).rejects.toThrow(/at most 5000 cells/);
+
   // Words that Calc would complete from the column above or correct, were they typed.
   const grid = range(40).map((n) => [
     n % 2 ? `teh apple ${n}` : "teh app",

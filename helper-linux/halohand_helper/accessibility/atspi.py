@@ -73,7 +73,7 @@ class Atspi:
         return {"element": await detail(scene, target, args["valueLength"])} if scene and target else {}
 
     async def text(self, window: Window, args: Data) -> Data:
-        return await contents.text(*await self._locate(window, args["handle"]), args["limit"])
+        return await contents.text(*await self._locate(window, args["handle"]), args["limit"], args.get("skip", 0))
 
     async def rows(self, window: Window, args: Data) -> Data:
         return await contents.rows(await self._grid(window, args["handle"]), args)

@@ -8,7 +8,7 @@ from ..failure import Failure
 from ..parts import Data
 from . import calls, writer
 from .branch import LONGEST_NAME, Branch, side_by_side
-from .fields import unpadded, whole_text
+from .fields import text_from, unpadded
 from .grid import Grid
 from .native import Role
 from .offsets import plain
@@ -79,14 +79,14 @@ async def limited(blocks: Iterable[Block | None], limit: int) -> Data:
     return {"blocks": kept, "truncated": limit < 0}
 
 
-async def text(scene: Scene, target: Target, limit: int) -> Data:
+async def text(scene: Scene, target: Target, limit: int, skip: int) -> Data:
     node = target.node
     await refuse_password(scene, node)
     handle = scene.handles.of(*target.address[:2], *target.address.numbers)
     rich = scene.toolkit.web and node.native_role == Role.SECTION
     if (node.role in FIELDS and not rich) or (scene.toolkit is Toolkit.OFFICE and node.role in PARAGRAPHS):
-        whole = unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * limit + 2))
-        return await limited([(handle, plain(whole))], limit)
+        skipped, rest = await text_from(scene, node.path, min(skip, limit), limit + 1)
+        return await limited([(handle, plain(rest))], limit - skipped) | ({"skipped": skipped} if skipped else {})
     if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:
         return await limited(await writer.paragraphs(scene, node, limit), limit)
     walk = Walk(scene, limit + 1, min(_MOST_ELEMENTS, limit + 1000))

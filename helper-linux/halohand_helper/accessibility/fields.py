@@ -19,6 +19,17 @@ async def whole_text(scene: Scene, path: str, most: int | None = None) -> str:
     return str(await scene.link.one(path, calls.text_between(0, end)) or "") if end else ""
 
 
+async def text_from(scene: Scene, path: str, start: int, end: int) -> tuple[int, str]:
+    """How many characters were left out, and the text from there to `end` at least."""
+    if scene.toolkit.counts_utf16 or scene.toolkit is Toolkit.GECKO:
+        # Only the text before an offset tells where that is in these toolkits' units.
+        text = unpadded(scene.toolkit, await whole_text(scene, path, 2 * end))
+        return min(start, len(text)), text[start:]
+    length = await scene.link.one(path, calls.LENGTH) or 0
+    start, end = min(start, length), min(end, length)
+    return start, str(await scene.link.one(path, calls.text_between(start, end)) or "") if end > start else ""
+
+
 def unpadded(toolkit: Toolkit, text: str) -> str:
     return text.replace(PADDING, "") if toolkit is Toolkit.GECKO else text
 

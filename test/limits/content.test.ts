@@ -1,0 +1,51 @@
+// Apps that hold ten times what is read of them. Each answer keeps to its size, and says what was left out.
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import { limits } from "../../server/limits.ts";
+import { python, testDesktop } from "../rig/index.ts";
+import { cappedAgent } from "./capped.ts";
+
+const desktop = await testDesktop();
+const agent = await cappedAgent(desktop);
+afterAll(() => agent.close());
+await agent.ok("list_apps");
+
+async function vast(kind: string, size: number) {
+  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "vast.py"), kind, String(size)]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const { id } = await desktop.window(kind);
+  return async (tool: string, args = {}) => {
+    const reply = await agent.call(tool, { window: id, ...args }, { timeout: 130_000 });
+    expect(reply.text.length).toBeLessThanOrEqual(limits.resultCharacters);
+    return reply;
+  };
+}
+
+test("a window too wide for an image, with a name too long for a line", async () => {
+  const call = await vast("width", 15_680);
+  const { text, images } = await call("get_app_state", { screenshot: true });
+  expect(text).toMatch(/"(wide ){120}…".*snapshot_id: \w+ 1568x/s);
+  expect(images[0]!.data.length).toBeLessThan(limits.imageBytes);
+});
+
+test("too many elements in view", async () => {
+  const call = await vast("controls", 10 * limits.elementsInView);
+  expect((await call("get_app_state")).text).toMatch(/Label 0 0.*left out for size/s);
+});
+
+test("a document too long to read or search", async () => {
+  const call = await vast("document", 10 * limits.documentCharacters);
+  expect((await call("get_app_state")).text).toContain("/80000000");
+  expect((await call("read_text", { offset: 7_996_000, limit: 13 })).text).toContain('\n"Line 00001999"');
+  const beyond = { name: "Text", text: "Line 00019000" };
+  expect((await call("find", beyond)).text).toMatch(/too large to search whole.*8 million/);
+  expect((await call("select_text", beyond)).text).toMatch(/^element_not_found: .*8 million/);
+});
+
+test("a table too long to search, whose every row can still be read", { timeout: 300_000 }, async () => {
+  const call = await vast("table", 10 * limits.cellsSearched);
+  expect((await call("read_text", { offset: 999_999 })).text).toContain('["Row 1000000"]');
+  expect((await call("wait_for", { name: "Row 1000000", gone: true })).text).toMatch(
+    /^unsupported_capability: .*100,000 cells/,
+  );
+});
