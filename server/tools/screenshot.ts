@@ -5,7 +5,8 @@ import { defineTool } from "./define.ts";
 import { elementInput, optionalText } from "./inputs.ts";
 import { savePicture } from "./saved-pictures.ts";
 
-const side = z.int().check(z.gte(1));
+const place = z.int().check(z.gte(-32_000), z.lte(32_000));
+const side = z.int().check(z.gte(1), z.lte(32_000));
 
 export const screenshot = defineTool({
   name: "screenshot",
@@ -16,7 +17,7 @@ export const screenshot = defineTool({
   input: z.strictObject({
     ...elementInput,
     snapshot_id: optionalText,
-    region: z.optional(z.strictObject({ x: z.int(), y: z.int(), width: side, height: side })),
+    region: z.optional(z.strictObject({ x: place, y: place, width: side, height: side })),
     format: z.optional(z.enum(["image", "path"])),
   }),
   check(args) {

@@ -74,8 +74,8 @@ export function regionIn(snapshot: Snapshot, region: Rect): Rect {
   return {
     x: area.x + x,
     y: area.y + y,
-    width: Math.min(Math.ceil(region.width * scaleX), area.width - x),
-    height: Math.min(Math.ceil(region.height * scaleY), area.height - y),
+    width: Math.min(Math.ceil((region.x + region.width) * scaleX), area.width) - x,
+    height: Math.min(Math.ceil((region.y + region.height) * scaleY), area.height) - y,
   };
 }
 
