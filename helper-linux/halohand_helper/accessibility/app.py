@@ -39,6 +39,8 @@ class App:
         self._direct: str | None = None
         self._link: Connection | None = None
         self._lane: Connection | None = None
+        # The lanes that a dialog may be running in, each with the windows that were there before it.
+        self._parked: dict[Connection, set[str]] = {}
         self._introduction: asyncio.Task[None] | None = None
 
     @property
@@ -66,12 +68,15 @@ class App:
             self._link = self._open()
         return self._link
 
-    async def send(self, sending: Callable[[], None], path: str, *changes: Call) -> None:
+    async def send(self, sending: Callable[[], None], path: str, *changes: Call, may_prompt: bool = False) -> None:
         """Returns once the app has taken calls that change something, even if they open a modal dialog.
 
         Their own replies say nothing reliable and may never come, so a question asked after them shows that they were
         taken. ATK's bridge runs a dialog inside the dispatch of the connection that carried the call, which is deaf
-        until the dialog closes. So changes travel on a lane of their own, which is dropped when that happens.
+        until the dialog closes. So changes travel on a lane of their own, which is given up when that happens.
+
+        If anything waits on that lane, even word that it has closed, the next key in the dialog deadlocks the app. So
+        after a change that `may_prompt`, nothing follows on a lane that has opened a window, and it stays open.
         """
         link = await self.link()
         if not self._direct:
@@ -85,8 +90,21 @@ class App:
             if not lane or lane.closed:
                 lane = self._open()
                 await lane.ask(calls.ROOT, calls.ROLE)
+            before = await self._windows(link) if may_prompt and self.toolkit.gtk3_widgets else None
             sending()
             lane.deliver(path, *changes)
+            if before is not None:
+                # Until it is known to be free, also if this call is cancelled.
+                doubtful, lane = lane, None
+                self._parked[doubtful] = before
+                turns = len(changes) + 2
+                while turns:
+                    turns -= not doubtful.unread
+                    await link.ask(calls.ROOT, calls.ROLE)
+                if await self._windows(link, keep=doubtful) - before:
+                    return
+                del self._parked[doubtful]
+                lane = doubtful
             through = lane.ask(calls.ROOT, calls.ROLE)
             # The app serves its connections in turn, a call at a time, once it has read them.
             turns = len(changes) + 3
@@ -104,8 +122,16 @@ class App:
                 lane.close()
 
     def close(self) -> None:
-        for connection in filter(None, (self._link, self._lane)):
+        for connection in filter(None, (self._link, self._lane, *self._parked)):
             connection.close()
+
+    async def _windows(self, link: Connection, keep: Connection | None = None) -> set[str]:
+        """Its top-level objects. The lanes whose dialogs have all gone are closed."""
+        windows = set(calls.paths(await link.one(calls.ROOT, calls.CHILDREN)))
+        for lane in [lane for lane, before in self._parked.items() if windows <= before and lane is not keep]:
+            del self._parked[lane]
+            lane.close()
+        return windows
 
     def _open(self) -> Connection:
         if self._direct:

@@ -36,7 +36,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         index = actions(scene, target, natives).get(step["action"])
         if index is None:
             raise Failure("action_not_supported", "The element does not list that action.")
-        await scene.app.send(action.sending, node.path, calls.do_action(index))
+        await scene.app.send(action.sending, node.path, calls.do_action(index), may_prompt=True)
         if step["action"] == "press" and (delay := press_ms(scene.toolkit, node.role)):
             # A second press during the animation would be lost. Qt's coarse timers can be a twentieth late.
             await asyncio.sleep(delay * 1.06 / 1000)
@@ -84,6 +84,5 @@ async def _select(scene: Scene, action: Action, target: Target) -> None:
     elif owner := place.nearest("combobox") if place.in_combo and scene.toolkit.gtk3_widgets else place.parent:
         index = await link.one(node.path, calls.INDEX) or 0
         several = owner.node.state & State.MULTISELECTABLE
-        await scene.app.send(
-            action.sending, owner.node.path, *([_CLEAR_SELECTION] if several else []), _select_child(index)
-        )
+        changes = [*([_CLEAR_SELECTION] if several else []), _select_child(index)]
+        await scene.app.send(action.sending, owner.node.path, *changes, may_prompt=True)
