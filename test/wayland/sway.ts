@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { python, until } from "../rig/index.ts";
+import { until } from "../../scripts/desktop/until.ts";
+import { python } from "../../scripts/desktop/desktop.ts";
 import type { Compositor, Shown } from "./compositor.ts";
 import type { WaylandDesktop } from "./desktop.ts";
 
