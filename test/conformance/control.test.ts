@@ -154,6 +154,12 @@ describe("a stop", () => {
   ])("by %s ends the typing", async (reason, stop) => {
     const { caller, outcome } = await startTyping();
     await stop();
+    if (reason === "shake" && (platform.limits?.noShake || platform.limits?.coarseFence)) {
+      // The first movement is input to the app in front, which ends the typing too.
+      expect((await outcome).code).toMatch(platform.limits.noShake ? "user_active" : /user_active|cancelled/);
+      await expect.poll(() => caller.interruptions).toMatchObject(platform.limits.noShake ? [] : [{ reason }]);
+      return nothingHeld();
+    }
     expect(await outcome).toMatchObject({ code: "cancelled", particulars: { delivery: "maybe" } });
     expect(caller.interruptions).toMatchObject([{ reason }]);
     await nothingHeld();

@@ -39,7 +39,8 @@ test("a dialog names its owner, and change returns when it opens", async () => {
   await back.tell({ do: "press", name: "Open dialog…" });
   await changed;
   const dialog = await caller.window("Question");
-  expect(await dialog.listed()).toMatchObject({ kind: "dialog", modal: true, owner: back.window, pid: back.pid });
+  expect(await dialog.listed()).toMatchObject({ kind: "dialog", owner: back.window, pid: back.pid });
+  expect((await dialog.listed())?.modal).toBe(platform.limits?.noModality ? undefined : true);
   await dialog.act([{ do: "window", action: "close" }]);
   await back.saw({ event: "dialog", open: false });
   await fails(dialog.read(), "window_not_found");
@@ -69,6 +70,12 @@ describe("a covered window", () => {
   test("is captured with nothing of the window on top", async () => {
     await cover();
     const { x, y } = await back.middle("Mark");
+    if (platform.limits?.noCoveredCapture) {
+      const image = decodeImage((await inBack.capture({ region: { x: 70, y: 0, width: 800, height: 570 } })).data);
+      expect(image.find([128, 128, 128], 0)).toEqual({ x: 0, y: 0, width: 800, height: 570 });
+      for (const colour of [magenta, [255, 255, 255] as const]) expect(image.find([...colour])).toBeUndefined();
+      return;
+    }
     expect(decodeImage((await inBack.capture()).data).find(magenta)).toEqual({
       x: x - 15,
       y: y - 15,
@@ -110,7 +117,12 @@ test("the window primitive returns when its change shows", async () => {
     ["minimize", undefined, { state: "minimized" }],
     ["focus", undefined, { state: "normal", focused: true }],
   ] as const) {
-    await inBack.act([{ do: "window", action, ...(bounds && { bounds }) }], { foreground: true });
+    const acting = inBack.act([{ do: "window", action, ...(bounds && { bounds }) }], { foreground: true });
+    if (action === "maximize" && platform.limits?.noMaximize) {
+      await fails(acting, "unsupported_capability", "none");
+      continue;
+    }
+    await acting;
     expect(await inBack.listed(), action).toMatchObject(facts);
   }
   expect(await stage.person.focus()).toBe(back.window);

@@ -31,11 +31,17 @@ export async function waylandStage(setup?: Partial<Setup>) {
     else desktop.spawn("wl-copy", ["--foreground"]).stdin.end(text);
     await until("the copy", async () => (await clipboard().catch(String)) === text);
   }
-  return { ...linuxStage(desktop), desktop, person, clipboard, copy };
+  const shared = linuxStage(desktop);
+  async function form(...args: Parameters<typeof shared.form>) {
+    const started = await shared.form(...args);
+    if (args[0] === "web") await started.tell({ do: "frame", ...(await desktop.bounds(started.window)) });
+    return started;
+  }
+  return { ...shared, form, desktop, person, clipboard, copy };
 }
 
 export const platform: Platform = {
-  toolkits: { gtk3: { table: true }, gtk4: { table: false }, qt5: { table: true }, web: { table: true } },
+  toolkits: { gtk3: { table: true }, gtk4: { table: false }, qt6: { table: true }, web: { table: true } },
   inputNeedsForeground: true,
   limits,
   start: waylandStage,

@@ -35,7 +35,9 @@ export const compositor: Compositor = {
     const answers = createInterface({ input: devices.stdout })[Symbol.asyncIterator]();
     const tell = async (order: object) => {
       devices.stdin.write(`${JSON.stringify(order)}\n`);
-      return JSON.parse((await answers.next()).value);
+      const { value, done } = await answers.next();
+      if (done) throw new Error(`The person's devices have gone.\n${desktop.log().slice(-2000)}`);
+      return JSON.parse(value);
     };
     await tell({});
 

@@ -85,9 +85,9 @@ async def _note_submenu(scene: Scene, place: Place) -> None:
     if toolkit.web or not node.count:
         return
     if toolkit.gtk3_widgets:
-        opens, is_open = True, bool(node.state & State.SELECTED and scene.window.popups)
+        opens, is_open = True, bool(node.state & State.SELECTED and scene.window.may_have_popups)
     elif toolkit is Toolkit.QT:
-        menus = await scene.children(node) if scene.window.popups else []
+        menus = await scene.children(node) if scene.window.may_have_popups else []
         opens, is_open = True, any(menu.state & State.SHOWING for menu in menus)
     else:
         parts = await scene.children(node)

@@ -31,7 +31,7 @@ def likeliest(focused: list[Data]) -> Data | None:
 
 async def find_focus(scene: Scene) -> Target | None:
     app, window = scene.app, scene.window
-    if app.last_focus and app.last_focus[0] == window.id and not window.popups:
+    if app.last_focus and app.last_focus[0] == window.id and not window.may_have_popups:
         path = app.last_focus[1]
         if state_bits(await scene.link.one(path, calls.STATE)) & State.FOCUSED:
             return await _inside(scene, await in_table(scene, Address(path), await place_of(scene, path)))
@@ -50,7 +50,7 @@ async def _search(scene: Scene, reach: Sight) -> Target | None:
     walk.cells = False
     roots = Branch({}, [await walk.visit(top_place(scene, top), reach) for top in (scene.frame, *scene.popups)])
     element = likeliest([branch.element for branch in roots.descendants() if branch.has("focused")])
-    if not element and scene.window.popups:
+    if not element and scene.window.may_have_popups:
         # An open GTK 3 menu takes the keys without claiming the focus.
         menus = [each for each in roots.descendants() if each.role in ("menu", "menuitem", "listbox") and each.children]
         element = menus[-1].element if menus else None

@@ -1,7 +1,7 @@
 """Which of an app's top-level objects is a given window, and which are its popups."""
 
 from ..parts import Window
-from . import calls
+from . import calls, unplaced
 from .app import App
 from .connection import Connection
 from .geometry import Projection, fit, mostly_within
@@ -24,7 +24,8 @@ def match_frame(tops: list[Node], window: Window, positioned: bool) -> tuple[Nod
         # Browsers add their own name, or a note about the page, to the accessible title.
         alike = bool(top.name and window.title) and (top.name in window.title or window.title in top.name)
         astray = abs(projection.x) + abs(projection.y) if positioned else 0
-        if alike or distance + astray <= _SAME_OUTLINE:
+        shadowed = not (window.placed or window.title) and unplaced.with_margins(top, window.bounds)
+        if alike or shadowed or distance + astray <= _SAME_OUTLINE:
             stowed = window.shown and not top.state & State.SHOWING
             rank = (stowed, top.name != window.title, not alike, round(distance, 2))
             ranked.append((rank, top, projection))
@@ -40,6 +41,9 @@ def is_popup(top: Node, window: Window, on_screen: Projection) -> bool:
     box = on_screen.rect(top.extents)
     if not box or not top.state & State.SHOWING or top.native_role == Role.TOOL_TIP:
         return False
+    if window.popups_unknown:
+        # A popup closes when its window loses the focus, so any that shows is this one's.
+        return top.native_role in (Role.WINDOW, Role.MENU, Role.POPUP_MENU)
     return any(mostly_within(box, popup) and mostly_within(popup, box) for popup in window.popups)
 
 
@@ -70,13 +74,15 @@ async def find_scene(app: App, window: Window, run: str) -> Scene | None:
     if app.toolkit is Toolkit.JAVA:
         await _measure_by_content(link, tops)
     positioned = app.toolkit is not Toolkit.GTK4
-    match = match_frame(tops, window, positioned)
+    match = match_frame(tops, window, positioned and window.placed)
     if not match:
         return None
     frame, on_screen = match
+    if not window.placed:
+        on_screen = await unplaced.project(link, app.toolkit, frame, window) or on_screen
     # GTK 4's popups are never top-level objects.
     popups = [top for top in tops if positioned and top is not frame and is_popup(top, window, on_screen)]
-    if positioned and len(popups) < len(window.popups):
+    if positioned and (window.popups_unknown or len(popups) < len(window.popups)):
         popups += await _unlisted_menus(app, link, window, on_screen, popups)
     projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
     handles = Handles(run, window.pid, window.start, app.name)

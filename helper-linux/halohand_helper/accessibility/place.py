@@ -130,7 +130,7 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
         # Its margin shows as its distance from that widget. Later versions give its true position.
         hung = parent.box if parent.box and abs(parent.box.x - box.x) + abs(parent.box.y - box.y) <= _MARGIN else box
         projection, box, view, popup = projection.moved(hung, area), area, area, True
-    elif toolkit is not Toolkit.GTK4 and _leaves_window(node, parent):
+    elif (toolkit is not Toolkit.GTK4 or scene.window.popups_unknown) and _leaves_window(node, parent):
         view, popup = box or view, True
     sight = _sight(toolkit, node, parent, box, view)
     # A web element can show outside a parent that does not, and an open menu under an item that is folded away.
