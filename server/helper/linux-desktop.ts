@@ -91,7 +91,7 @@ function fits(env: Environment, given: Environment): boolean {
   if (compositorOf(given)) return compositorOf(env) === compositorOf(given);
   if (given.DISPLAY) return displayOf(env) === displayOf(given);
   // An agent's private desktop is nobody's own.
-  if (env.HALOHAND_PRIVATE) return false;
+  if (env.XAUTHORITY?.startsWith("/tmp/halohand-private-")) return false;
   return reachVariables.every((name) => !given[name] || !env[name] || given[name] === env[name]);
 }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { decodeImage, magenta } from "../rig/image.ts";
 import { fails } from "./caller.ts";
+import { platform } from "./stage.ts";
 import type { Scene } from "./toolkits.test.ts";
 
 export function reading(scene: Scene, has: { table: boolean }) {
@@ -123,6 +124,7 @@ export function reading(scene: Scene, has: { table: boolean }) {
   }
 
   test("a capture shows the mark where the app drew it, within its limits", async () => {
+    if (platform.limits?.noCapture) return fails(scene.window.capture(), "screenshot_failed");
     const { window, form } = scene;
     const { x, y } = await form.middle("Mark");
     const whole = await window.capture();

@@ -31,6 +31,7 @@ test("layers go from front to back, each around its window and on the main monit
 });
 
 test("a part of a window is captured where it lies", async () => {
+  if (platform.limits?.noCapture) return fails(inFront.capture(), "screenshot_failed");
   const { x, y } = await front.middle("Mark");
   const region = { x: x - 35, y: y - 25, width: 100, height: 60 };
   const { data, area } = await inFront.capture({ region, maxSize: 100 });
@@ -75,5 +76,6 @@ test("with anyInput, the agent's own input raises no fence, and the person's poi
   await fails(inFront.send(mark, { foreground: true, anyInput: true }), "user_active", "none");
   await front.sync();
   expect(front.events({ event: "button" })).toEqual([]);
-  expect((await caller.request("windows", {})).processes.filter(({ touchedAt }) => touchedAt)).toEqual([]);
+  const touched = (await caller.request("windows", {})).processes.filter(({ touchedAt }) => touchedAt);
+  expect(touched.map(({ pid }) => pid)).toEqual(platform.limits?.coarseFence ? [front.pid] : []);
 });

@@ -68,6 +68,7 @@ test("a window is not reached under another process's name, nor an element throu
 
 describe("a covered window", () => {
   test("is captured with nothing of the window on top", async () => {
+    if (platform.limits?.noCapture) return fails(inBack.capture(), "screenshot_failed");
     await cover();
     const { x, y } = await back.middle("Mark");
     if (platform.limits?.noCoveredCapture) {

@@ -20,6 +20,7 @@ export const compositor: Compositor = {
       `output * mode ${width * scale}x${height * scale} scale ${scale}`,
       "for_window [all] floating enable",
       "xwayland enable",
+      "focus_follows_mouse no",
       `exec env >${told}.part && mv ${told}.part ${told}`,
     ];
     Object.assign(desktop.env, { XDG_CURRENT_DESKTOP: "sway", GSETTINGS_BACKEND: "memory", GTK_USE_PORTAL: "0" });
@@ -54,7 +55,7 @@ export const compositor: Compositor = {
         await swaymsg(desktop, `[con_id=${id}] move absolute position ${x - inner.x} ${y - inner.y - bar.height}`);
       },
       async pointer() {
-        const [x, y] = (await tell({ pointer: true })) ?? [];
+        const [x, y] = await until("the pointer to show", () => tell({ pointer: true }));
         return { x, y };
       },
       screenshot: async (path) => void (await desktop.run("grim", [path])),

@@ -61,9 +61,11 @@ class Activity:
     def ours(self) -> Iterator[None]:
         """The compositor handles what is sent in here in one go, so nothing else comes between the marks."""
         self._display.then(lambda: setattr(self, "_ours", True))
-        yield
-        self._doubted_from = now_ms() + 2 * _GRAIN_MS
-        self._display.then(lambda: setattr(self, "_ours", False))
+        try:
+            yield
+        finally:
+            self._doubted_from = now_ms() + 2 * _GRAIN_MS
+            self._display.then(lambda: setattr(self, "_ours", False))
 
     def _notification(self, timeout_ms: int, idled: Callable[[], None], resumed: Callable[[], None]) -> int:
         events = {0: ("", idled), 1: ("", resumed)}

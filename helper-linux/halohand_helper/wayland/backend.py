@@ -27,7 +27,7 @@ Selection = Literal["clipboard", "primary"]
 class Surface:
     """A window, a popup, or a part of the shell that shows above windows."""
 
-    # Positive, below 2**53, and never reused.
+    # Positive, below 2**31, and never reused.
     id: int
     # Of the app, also under XWayland. Zero if it is not known.
     pid: int

@@ -8,11 +8,11 @@ from ..overlay.cards import Cards
 from ..parts import Action, Data, Rect, Window
 from ..programs import processes
 from ..programs.owners import Programs
-from ..rectangles import contains
+from ..rectangles import contains, overlap
 from .backend import Backend, Surface
 
 # Above every compositor's own ids.
-_FIRST_CARD = 1 << 52
+_FIRST_CARD = 1 << 31
 _STARTING_S = 15.0
 
 
@@ -73,6 +73,9 @@ class WaylandWindows:
             layer: Data = {"bounds": each.frame._asdict()}
             if each.kind != "popup":
                 layer["window"] = each.id
+                # A capture holds only as much of these as lies over the window.
+                menus = filter(None, [overlap(menu, each.bounds) for menu in await self.told_popups(each.id)])
+                layers += [layer | {"bounds": menu._asdict(), "popup": True} for menu in menus]
             elif opener := self._opener(each):
                 layer |= {"window": opener.id, "popup": True}
             layers.append(layer)

@@ -1,5 +1,8 @@
 """A back end from the wlroots protocols, and a compositor's own layout and bindings."""
 
+import contextlib
+from collections.abc import Awaitable, Callable
+
 from ...keysyms import keysym_of
 from ..activity import Activity
 from ..backend import Backend, Layout
@@ -11,7 +14,9 @@ from .screencopy import PROTOCOL, ScreenCopy
 from .watcher import Bindings, CoarseWatcher
 
 
-def assemble(name: str, display: Display, layout: Layout, bindings: Bindings) -> Backend:
+def assemble(
+    name: str, display: Display, layout: Layout, bindings: Bindings, warp: Callable[[int, int], Awaitable[None]]
+) -> Backend:
     """A compositor can withhold any protocol, as Sway does from a sandbox."""
     canvas = LayerCanvas(display, layout) if display.version("zwlr_layer_shell_v1") else None
     camera = ScreenCopy(layout, canvas) if canvas and display.version(PROTOCOL) else None
@@ -25,13 +30,18 @@ def assemble(name: str, display: Display, layout: Layout, bindings: Bindings) ->
             await devices.open()
             await devices.strike(keysym_of("Escape"), ())
 
+    async def put_pointer(x: int, y: int) -> None:
+        with activity.ours() if activity else contextlib.nullcontext():
+            await display.roundtrip()
+            await warp(x, y)
+
     async def close() -> None:
         await bindings.close()
         display.close()
 
     fence = "none, as this compositor does not tell of the person's input"
     if activity:
-        watcher = CoarseWatcher(display, activity, bindings, pass_escape)
+        watcher = CoarseWatcher(display, layout, activity, bindings, pass_escape)
         fence = "any input of the person's, pointer movement too, counts for the app in front"
         fence += "; while an app keeps the screen awake, nothing is sent to it" if activity.inhibitable else ""
     capabilities = {
@@ -55,5 +65,6 @@ def assemble(name: str, display: Display, layout: Layout, bindings: Bindings) ->
         capabilities=capabilities,
         ended=display.lost.wait,
         close=close,
+        put_pointer=put_pointer,
         captures_the_screen=True,
     )

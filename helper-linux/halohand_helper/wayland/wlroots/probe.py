@@ -29,7 +29,7 @@ class Probe:
 
         def entered(_serial: int, surface: int, x: float, y: float) -> None:
             if surface in areas:
-                found.append((areas[surface].x + int(x), areas[surface].y + int(y)))
+                found.append((areas[surface].x + round(x), areas[surface].y + round(y)))
 
         def fill(surface: int) -> None:
             viewports.append(display.create(self._viewporter, 1, "u", surface))
@@ -37,7 +37,8 @@ class Probe:
             display.send(surface, 1, "uii", self._clear, 0, 0)
 
         pointer, layers = display.create(self._seat, 0, events={0: ("uuff", entered)}), []
-        for monitor in monitors:
+        # Sway looks under the pointer as a surface appears, and sees only those that came before.
+        for monitor in (*monitors, *monitors[:1]):
             if output := self._shell.outputs.named(monitor.name):
                 layers.append(Layer(self._shell, output.id, monitor.area._replace(x=0, y=0), fill, solid=True))
                 areas[layers[-1].surface] = monitor.area

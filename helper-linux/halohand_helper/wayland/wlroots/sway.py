@@ -126,9 +126,9 @@ async def start(display: Display) -> Backend:
 
     ipc.announced = announced
     await ipc.ask(_SUBSCRIBE, '["window", "workspace", "binding"]')
-    backend = assemble("Sway", display, layout, bindings)
+    backend = assemble("Sway", display, layout, bindings, layout.put_pointer)
     if isinstance(backend.canvas, LayerCanvas):
-        layout.probe, backend.put_pointer = Probe(backend.canvas.shell), layout.put_pointer
+        layout.probe = Probe(backend.canvas.shell)
         backend.capabilities["capture"] += ", but a notification over it shows"
     await display.roundtrip()
     await layout.catch_up()

@@ -8,7 +8,7 @@ from ...rectangles import around
 from ..backend import Monitor, Surface
 
 # Stands for a launcher, a prompt or the lock screen, of which Sway tells only that no window has the keys.
-_VEIL = 1 << 51
+_VEIL = 1 << 30
 _HIDDEN_OUTPUT = "__i3"
 
 

@@ -10,6 +10,7 @@ from ...control.person import Person
 from ...failure import Failure
 from ...log import log
 from ..activity import Activity
+from ..backend import Layout
 from ..wire import Display
 
 Bound = Literal["escape", "stop_key"]
@@ -70,7 +71,7 @@ class Bindings:
             try:
                 await work
             except Failure as failure:
-                log.warning("a stop key's binding failed: %s", failure.message)
+                log.warning("watching the person failed: %s", failure.message)
 
         task = asyncio.create_task(run())
         self._chores.add(task)
@@ -84,9 +85,16 @@ class Bindings:
 
 class CoarseWatcher:
     def __init__(
-        self, display: Display, activity: Activity, bindings: Bindings, pass_escape: Callable[[], Awaitable[None]]
+        self,
+        display: Display,
+        layout: Layout,
+        activity: Activity,
+        bindings: Bindings,
+        pass_escape: Callable[[], Awaitable[None]],
     ) -> None:
         self._display = display
+        self._layout = layout
+        self._looking = False
         self._activity = activity
         self._bindings = bindings
         self._pass_escape = pass_escape
@@ -99,7 +107,7 @@ class CoarseWatcher:
 
     def report_to(self, person: Person) -> None:
         self._person = person
-        self._activity.stirred = person.stirred
+        self._activity.stirred = self._stirred
         self._bindings.pressed = self._pressed
 
     def poll(self) -> None:
@@ -122,6 +130,20 @@ class CoarseWatcher:
 
     def idle_ms(self) -> tuple[float, float]:
         return float("inf"), self._activity.idle_ms()
+
+    def _stirred(self) -> None:
+        self._person.stirred()
+        if not self._looking:
+            self._looking = True
+            self._bindings.later(self._look_again())
+
+    async def _look_again(self) -> None:
+        """That input may have brought another app to the front."""
+        try:
+            await self._layout.catch_up()
+            self._person.stirred()
+        finally:
+            self._looking = False
 
     def _pressed(self, key: Bound) -> None:
         if key == "stop_key":

@@ -1,0 +1,194 @@
+"""Hyprland, through its IPC. With a configuration in Lua it refuses these commands, and so no input is sent."""
+
+import asyncio
+import itertools
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from ...failure import Failure
+from ...parts import Data, Rect
+from ...rectangles import contains
+from ..backend import Backend, Monitor, Point, Surface
+from ..layer import NAMESPACE
+from ..wire import Display, Gone
+from .assembly import assemble
+from .polled import PolledLayout
+from .watcher import Bindings, Bound
+
+# By their place, since `unbind` would also drop the person's own bindings of the same name.
+_KEYS: dict[Bound, str] = {"escape": ",code:9", "stop_key": "CTRL ALT SHIFT,code:60"}
+_STOWED = "special:minimized"
+_STATES: tuple[Literal["normal", "maximized", "fullscreen"], ...] = ("normal", "maximized", "fullscreen", "fullscreen")
+_ABOVE_WINDOWS = ("3", "2")
+_QUESTIONS = "[[BATCH]]j/clients;j/monitors;j/activewindow;j/layers;j/locked"
+
+
+class _Ipc:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    async def ask(self, request: str) -> str:
+        try:
+            reader, writer = await asyncio.open_unix_connection(self._folder / ".socket.sock")
+            writer.write(request.encode())
+            try:
+                return (await reader.read()).decode(errors="replace")
+            finally:
+                writer.close()
+        except OSError as error:
+            raise Gone() from error
+
+    async def run(self, command: str) -> None:
+        if (reply := await self.ask(f"/{command}")) != "ok":
+            raise Failure("unsupported_capability", f"Hyprland refused: {reply[:120]}")
+
+    async def bind(self, key: Bound, on: bool) -> None:
+        await self.run(f"keyword bindp {_KEYS[key]},event,halohand {key}" if on else f"keyword unbind {_KEYS[key]}")
+
+    def undoing(self) -> Sequence[str]:
+        commands = ";".join(f"keyword unbind {keys}" for keys in _KEYS.values())
+        return ["hyprctl", "--instance", self._folder.name, "--batch", commands]
+
+
+class Reading:
+    """Turns Hyprland's answers into surfaces. It knows them by address, which a later one can get again."""
+
+    def __init__(self) -> None:
+        self._numbers = itertools.count(1)
+        self.ids: dict[str, int] = {}
+
+    def read(self, answers: str) -> tuple[list[Surface], list[Monitor]]:
+        clients, monitors, active, layers, lock = _values(answers)
+        above = [
+            layer
+            for level in _ABOVE_WINDOWS
+            for monitor in layers.values()
+            for layer in monitor["levels"].get(level, ())
+            if layer["namespace"] != NAMESPACE
+        ]
+        self.ids = {each["address"]: self.ids.get(each["address"]) or next(self._numbers) for each in clients + above}
+        shells = [self._shell(layer) for layer in above]
+        showing = {monitor[kind]["id"] for monitor in monitors for kind in ("activeWorkspace", "specialWorkspace")}
+
+        def rank(client: Data) -> tuple[bool, ...]:
+            return client["workspace"]["id"] >= 0, not client["floating"], not client["fullscreen"]
+
+        windows = []
+        for client in sorted(reversed(clients), key=rank):
+            window = self._window(client, showing, clients)
+            x, y, width, height = window.bounds
+            # A launcher takes the keys and leaves the window active. It shows by lying over the window's middle.
+            veiled = lock["locked"] or any(contains(each.frame, x + width // 2, y + height // 2) for each in shells)
+            windows.append(replace(window, focused=client["address"] == active.get("address") and not veiled))
+        return [*shells, *windows], [_monitor(monitor) for monitor in monitors]
+
+    def _shell(self, layer: Data) -> Surface:
+        area = Rect(layer["x"], layer["y"], layer["w"], layer["h"])
+        return Surface(self.ids[layer["address"]], max(layer.get("pid", 0), 0), "", (), area, area, area, "shell")
+
+    def _window(self, client: Data, showing: set[int], clients: list[Data]) -> Surface:
+        number, area, space = self.ids[client["address"]], Rect(*client["at"], *client["size"]), client["workspace"]
+        stowed, here = space["name"] == _STOWED and space["id"] not in showing, space["id"] in showing
+        # It names no parent. It floats the windows that have one, which an app's first window lacks.
+        older = [self.ids[each["address"]] for each in clients if each["pid"] == client["pid"] and client["floating"]]
+        owner = max((each for each in older if each < number), default=None)
+        return Surface(
+            id=number,
+            pid=max(client["pid"], 0),
+            title=client["title"],
+            names=(client["class"], client["initialClass"]),
+            bounds=area,
+            frame=area,
+            buffer=area,
+            kind="dialog" if owner else "normal",
+            state="minimized" if stowed else _STATES[client["fullscreen"]],
+            shown=here and not client["hidden"],
+            workspace=space["id"] - 1 if space["id"] > 0 else None,
+            elsewhere=not here and not stowed,
+            owner=owner,
+            xwayland=client["xwayland"],
+        )
+
+
+def _values(text: str) -> Iterator[Any]:
+    while text := text.lstrip():
+        value, end = json.JSONDecoder().raw_decode(text)
+        text = text[end:]
+        yield value
+
+
+def _monitor(told: Data) -> Monitor:
+    size = [round(told[side] / told["scale"]) for side in ("width", "height")]
+    width, height = size[::-1] if told["transform"] % 2 else size
+    return Monitor(told["name"], Rect(told["x"], told["y"], width, height), told["scale"])
+
+
+class _Layout(PolledLayout):
+    def __init__(self, ipc: _Ipc) -> None:
+        super().__init__()
+        self._ipc = ipc
+        self._reading = Reading()
+        self.hearing: asyncio.Task[None]
+
+    async def ask(self) -> tuple[Sequence[Surface], Sequence[Monitor]]:
+        return self._reading.read(await self._ipc.ask(_QUESTIONS))
+
+    async def arrange(self, surface: Surface, action: str, bounds: Rect) -> None:
+        window = next(f"address:{address}" for address, number in self._reading.ids.items() if number == surface.id)
+        back = [f"movetoworkspace +0,{window}"] if surface.state == "minimized" else []
+        focus = [*back, f"focuswindow {window}", f"alterzorder top,{window}"]
+        place = [
+            f"setfloating {window}",
+            f"resizewindowpixel exact {bounds.width} {bounds.height},{window}",
+            f"movewindowpixel exact {bounds.x} {bounds.y},{window}",
+        ]
+        commands = {
+            "focus": focus,
+            "close": [f"closewindow {window}"],
+            "minimize": [f"movetoworkspacesilent {_STOWED},{window}"],
+            "maximize": [*focus, *([] if surface.state == "maximized" else ["fullscreenstate 1 1"])],
+            "restore": back or [*focus, "fullscreenstate 0 0"],
+        }.get(action, place)
+        # Focusing takes the pointer to the window's middle.
+        home = await self.pointer()
+        for command in commands:
+            await self._ipc.run(f"dispatch {command}")
+        if home != await self.pointer():
+            await self.put_pointer(*home)
+
+    async def pointer(self) -> Point:
+        place = json.loads(await self._ipc.ask("j/cursorpos"))
+        return place["x"], place["y"]
+
+    async def put_pointer(self, x: int, y: int) -> None:
+        await self._ipc.run(f"dispatch movecursor {x} {y}")
+
+
+async def start(display: Display) -> Backend:
+    locks = Path(os.environ.get("XDG_RUNTIME_DIR", ""), "hypr").glob("*/hyprland.lock")
+    folder = next((lock.parent for lock in locks if lock.read_text().split()[:1] == [str(display.pid)]), None)
+    if folder is None:
+        raise FileNotFoundError("Hyprland has no sockets in the runtime folder")
+    ipc = _Ipc(folder)
+    layout, bindings = _Layout(ipc), Bindings(ipc)
+    events, writer = await asyncio.open_unix_connection(folder / ".socket2.sock")
+
+    async def hear() -> None:
+        async for line in events:
+            for key in _KEYS:
+                if line == f"custom>>halohand {key}\n".encode():
+                    bindings.pressed(key)
+            if line.startswith(b"configreloaded>>"):
+                bindings.dropped()
+            layout.announce()
+        writer.close()
+
+    layout.hearing = asyncio.create_task(hear())
+    backend = assemble("Hyprland", display, layout, bindings, layout.put_pointer)
+    await display.roundtrip()
+    await layout.catch_up()
+    return backend
