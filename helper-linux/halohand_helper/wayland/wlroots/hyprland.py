@@ -78,7 +78,7 @@ class Reading:
             return client["workspace"]["id"] >= 0, not client["floating"], not client["fullscreen"]
 
         windows = []
-        for client in sorted(reversed(clients), key=rank):
+        for client in sorted(clients[::-1], key=rank):
             window = self._window(client, showing, clients)
             x, y, width, height = window.bounds
             # A launcher takes the keys and leaves the window active. It shows by lying over the window's middle.
