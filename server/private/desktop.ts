@@ -15,6 +15,7 @@ import { privateScreen, spawnTied, startX11 } from "./x11.ts";
 
 /** Where X11 has its sockets anyway. TMPDIR may be too long for one. */
 const parent = "/tmp";
+/** The search for the person's desktop (helper/linux-desktop.ts) knows a private one by this. */
 const prefix = "halohand-private-";
 const windowManager = ["openbox"];
 /** Longer than a start can take. */

@@ -77,7 +77,8 @@ test("an editor with one instance hands no launch to the other desktop, and an e
 
   // A server with no variables takes the person's desktop for this user's only one.
   const HALOHAND_SETTINGS = desktop.write("open.json", JSON.stringify(openSettings));
-  const sessions = [variablesOf(own.pidOf(/^openbox/)), desktop.env];
+  const fromShell = { DISPLAY: own.display, XAUTHORITY: own.variable("XAUTHORITY") };
+  const sessions = [variablesOf(own.pidOf(/^openbox/)), fromShell, desktop.env];
   const stripped = await serverAlone({ HOME: desktop.home, HALOHAND_SETTINGS }, { sessions });
   expect(await stripped("list_windows")).toContain("person.txt");
 

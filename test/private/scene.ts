@@ -35,7 +35,9 @@ export function desktopIn(status: string) {
   const processes = () =>
     readdirSync("/proc")
       .filter((pid) => /^\d+$/.test(pid))
-      .filter((pid) => read(pid, "environ").includes(folder) || read(pid, "cmdline").split("\0").includes(folder))
+      .filter(
+        (pid) => read(pid, "environ").includes(`${folder}/run`) || read(pid, "cmdline").split("\0").includes(folder),
+      )
       .map((pid) => ({ pid: Number(pid), command: read(pid, "cmdline").replaceAll("\0", " ") }));
 
   return {
