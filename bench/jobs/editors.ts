@@ -52,7 +52,7 @@ export const editors: Record<string, Job> = {
     given,
     async work(model) {
       await model.open("list.txt");
-      await model.steps(key("Ctrl+End"), type("\nFigs (dried): 2"), save);
+      await model.steps(key("Ctrl+End"), type("Figs (dried): 2\n"), save);
     },
     done: (folder) => folder.read("list.txt") === `${list}Figs (dried): 2\n`,
   },

@@ -43,13 +43,13 @@ export class Model {
     return this.call("select_menu", { path });
   }
 
-  /** The result, if it shows that element. An app that is slower than that costs a `wait_for` and a read. */
+  /** The result, if it shows that element. An app that is slower than that costs more calls. */
   async showing(name: string, acting: Promise<string>): Promise<string> {
     const result = await acting;
     if (result.split("\n").some((line) => !line.startsWith("-") && line.includes(`"${name}`))) return result;
     this.#seen += `"${name}"`;
-    await this.call("wait_for", { name, timeout_ms: 45_000 });
-    return this.call("get_app_state");
+    const found = await this.call("wait_for", { name, timeout_ms: 45_000 });
+    return found.includes("\n") ? found : this.call("get_app_state");
   }
 
   /** The id on the latest line that matches. */

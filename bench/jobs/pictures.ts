@@ -55,7 +55,9 @@ export const pictures: Record<string, Job> = {
     async work(model) {
       await model.open("logo.svg");
       await model.call("click", { name: "Create circles", screenshot: true });
-      await model.steps(["drag", { from: model.pixel(0.5, 0.5), to: model.pixel(0.6, 0.7) }], save);
+      // A drag cannot end under the person's window.
+      const stroke = { from: model.pixel(0.5, 0.5), to: model.pixel(0.6, 0.7), restore_window: true };
+      await model.steps(["drag", stroke], save);
     },
     done: (folder) => /<ellipse[^>]*\srx="[1-9]\d/.test(folder.read("logo.svg")),
   },

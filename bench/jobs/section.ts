@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { checkout } from "../../scripts/desktop/desktop.ts";
 import { figure, table } from "../figures.ts";
 import { jobs } from "./list.ts";
-import { attempts, type Outcome } from "./workplace.ts";
+import { attempts, outcomeSchema, type Outcome } from "./workplace.ts";
 
 const nobody = 65534;
 
@@ -13,7 +13,7 @@ async function* asNobody(names: string[]): AsyncGenerator<Outcome> {
   const args = ["--import=tsx", join(import.meta.dirname, "unprivileged.ts"), ...names];
   const options = { uid: nobody, gid: nobody, cwd: checkout, extendEnv: false, stderr: "inherit" } as const;
   for await (const line of execa(process.execPath, args, { ...options, env: { PATH: "/usr/bin:/bin" } })) {
-    yield JSON.parse(line) as Outcome;
+    yield outcomeSchema.parse(JSON.parse(line));
   }
 }
 

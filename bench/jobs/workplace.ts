@@ -1,6 +1,7 @@
 // The desktop on which jobs are done, one app at a time, behind a window of the person's.
 import { mkdirSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import * as z from "zod/mini";
 import { Agent } from "../../scripts/desktop/agent.ts";
 import type { App } from "../../scripts/desktop/apps.ts";
 import { Desktop } from "../../scripts/desktop/desktop.ts";
@@ -10,14 +11,15 @@ import { Folder, type Job } from "./job.ts";
 import { Model } from "./model.ts";
 import { settleIn } from "./profiles.ts";
 
-export interface Outcome {
-  failure?: string;
-  calls: number;
-  characters: number;
-  images: number;
-  seconds: number;
-  transcript: string;
-}
+export const outcomeSchema = z.object({
+  failure: z.optional(z.string()),
+  calls: z.number(),
+  characters: z.number(),
+  images: z.number(),
+  seconds: z.number(),
+  transcript: z.string(),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
 
 export async function* attempts(jobs: Job[]): AsyncGenerator<Outcome> {
   if (jobs.length === 0) return;

@@ -1,6 +1,7 @@
 """What /proc tells of a process: who started it, and whether it is stopped or at work."""
 
 import os
+import time
 from collections.abc import Iterator
 
 # A browser has a few hundred threads. More than this belong to other programs that the app has started.
@@ -52,3 +53,13 @@ def working_threads(pid: int) -> set[str]:
     """The threads of the process and its descendants that are running, or waiting for a core or the disk."""
     threads = zip(range(_MAX_THREADS), _threads(pid), strict=False)
     return {thread for _, thread in threads if _status(thread)[:1] in (b"R", b"D")}
+
+
+def ticks_since_boot() -> int:
+    return int(time.clock_gettime(time.CLOCK_BOOTTIME) * os.sysconf("SC_CLK_TCK"))
+
+
+def is_newcomer(thread: str, since_ticks: int) -> bool:
+    """Whether one of `working_threads` belongs to a process that has started since then, and still runs."""
+    status = _status(thread.partition("/task/")[0]).split()
+    return bool(status) and status[0] != b"Z" and int(status[19]) >= since_ticks

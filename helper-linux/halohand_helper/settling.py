@@ -6,9 +6,11 @@ from collections.abc import Awaitable, Callable
 
 from .clock import now_ms
 from .parts import Accessibility, Data, Windows
-from .processes import working_threads
+from .processes import is_newcomer, ticks_since_boot, working_threads
 
 _SAMPLE_MS = 2
+# A program that the action has started, such as a plug-in, waits for the display and the bus before it shows a window.
+_NEWCOMER_QUIET_MS = 200
 
 
 class Changes:
@@ -60,6 +62,7 @@ class Settling:
         self._pid = pid
         self._busy_anyway: set[str] = set()
         self._began = 0.0
+        self._began_ticks = 0
 
     async def prepare(self) -> None:
         """Raises if the app is hung."""
@@ -67,21 +70,25 @@ class Settling:
         await self._ping(self._pid)
         # A thread that plays a video or compiles would else make each action wait as long as it may.
         self._busy_anyway = working and working & working_threads(self._pid)
-        self._began = now_ms()
+        self._began, self._began_ticks = now_ms(), ticks_since_boot()
 
     async def wait(self, settle: Data) -> None:
         sent = active = now_ms()
         deadline = sent + settle["maxMs"]
+        worked: set[str] = set()
         while (now := now_ms()) < deadline:
             working = working_threads(self._pid)
             # Once it has paused, its next work can be the action's.
             self._busy_anyway &= working
             if working - self._busy_anyway:
                 active = now
+                worked |= working
             changed = self._changes.latest
             due = max(active, changed) + settle["quietMs"]
             if changed < self._began:
                 due = max(due, sent + settle["firstMs"])
+            if due <= now < active + _NEWCOMER_QUIET_MS and any(is_newcomer(one, self._began_ticks) for one in worked):
+                due = active + _NEWCOMER_QUIET_MS
             if now < due:
                 await asyncio.sleep(min(due - now, _SAMPLE_MS) / 1000)
                 continue

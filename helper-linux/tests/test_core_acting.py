@@ -102,6 +102,7 @@ def run(monkeypatch):
     async def main(scenario):
         desktop = Desktop()
         monkeypatch.setattr(settling, "working_threads", lambda _: set(desktop.working))
+        monkeypatch.setattr(settling, "is_newcomer", lambda thread, _: thread == "plug-in")
         monkeypatch.setattr(scope, "is_stopped", lambda _: desktop.stopped)
         return await scenario(desktop), desktop.typed, round(clock.now_ms())
 
@@ -251,6 +252,13 @@ def plays_a_video(desktop):
     desktop.at(1, desktop.announce)
 
 
+def starts_a_plug_in(desktop):
+    desktop.at(1, desktop.announce)
+    for start, end in ((1, 50), (150, 200)):
+        desktop.at(start, lambda: desktop.working.add("plug-in"))
+        desktop.at(end, desktop.working.clear)
+
+
 def never_finishes(desktop):
     desktop.at(1, lambda: desktop.working.add("main"))
 
@@ -264,6 +272,7 @@ def never_finishes(desktop):
         (waits_in_its_handler, 408),
         (awaits_the_window_manager, 47),
         (plays_a_video, 9),
+        (starts_a_plug_in, 400),
         (never_finishes, 1500),
     ],
 )

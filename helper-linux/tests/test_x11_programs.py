@@ -65,3 +65,9 @@ def test_package_ids():
     assert package_id("[Application]\nruntime=x\nname=org.a.B\n\n[Instance]\nname=other\n", "") == "org.a.B"
     assert package_id("", "0::/user.slice/app.slice/snap.firefox.firefox-12.scope\n") == "firefox"
     assert package_id("", "0::/user.slice/session-2.scope\n") is None
+
+
+def test_a_java_app_is_known_by_its_main_class():
+    editor = Known.of(entry("jedit %U", name="jedit"), "/usr/share/jedit/jedit.sh")
+    assert matching([editor], running("/jvm/bin/java"), ["org-gjt-sp-jedit-jEdit"]) == [editor.entry]
+    assert matching([editor], running("/usr/bin/other"), ["not-jedit"]) == []

@@ -97,6 +97,8 @@ interface Cleared {
 }
 
 const readyMs = 500;
+/** After a step that left the app at work. */
+const workingMs = 10_000;
 
 /** A control is often enabled, and in a batch a dialog is often shown, a moment after the action that causes it. */
 async function clearWhenReady(call: Call, action: Action): Promise<Cleared> {
@@ -107,7 +109,7 @@ async function clearWhenReady(call: Call, action: Action): Promise<Cleared> {
       if (!expected || !hasCode(thrown, "element_not_found") || performance.now() > (deadline ?? Infinity))
         throw thrown;
     });
-    deadline ??= performance.now() + readyMs;
+    deadline ??= performance.now() + (call.leftWorking ? Math.min(workingMs, call.patienceMs) : readyMs);
     const { element } = cleared?.target ?? {};
     if (cleared && (!element || !has(element, "disabled") || performance.now() > deadline)) return cleared;
     await call.request("change", { pid: cleared?.place.window.pid, waitMs: 50 });

@@ -8,8 +8,8 @@ import { isOpenTo } from "./gates.ts";
 import { scopeOf, type Place } from "./place.ts";
 
 const appearMs = { started: 45_000, running: 5000 };
-/** How long a window that stays as it is may take to get its file and its tree. */
-const fillMs = 10_000;
+/** How long a window that stays as it is may take to get its file and its tree, and anything that has a name. */
+const [fillMs, bareMs] = [10_000, 4000];
 const rest = { firstMs: 0, quietMs: 120, maxMs: 1500 };
 
 const names = ({ title }: Window, file: string): boolean => title.includes(parse(file).name);
@@ -45,21 +45,22 @@ export async function awaitArrival(
     const now = performance.now();
     if (windows !== last.windows) last = { windows, since: now, ready: false };
     if (now > deadline || (place && (last.ready || now - last.since > fillMs || !isOpenTo(call, place)))) return place;
-    if (place) last.ready = await isReady(call, place, names(place.window, file));
+    if (place) last.ready = await isReady(call, place, names(place.window, file), now - last.since > bareMs);
     if (!last.ready) await call.request("change", { waitMs: 100 });
   }
 }
 
-async function isReady(call: Call, place: Place, hasFile: boolean): Promise<boolean> {
+async function isReady(call: Call, place: Place, hasFile: boolean, mayBeBare: boolean): Promise<boolean> {
   const scope = scopeOf(place);
   try {
     const asked = performance.now();
     await call.request("act", (epoch) => ({ ...scope, epoch, steps: [], foreground: false, settle: rest }));
     // One that plays its file never comes to rest.
     if (!hasFile && performance.now() - asked >= rest.maxMs) return false;
-    const glimpse = { reach: "visible", depth: 0, maxElements: 1, valueLength: 0, glance: false } as const;
-    const { elements, treeless } = await call.request("read", { ...scope, ...glimpse });
-    return elements.length > 0 || treeless !== undefined;
+    const glimpse = { reach: "visible", maxElements: 60, valueLength: 0, glance: false } as const;
+    const { elements, truncated, treeless } = await call.request("read", { ...scope, ...glimpse });
+    const filled = truncated || elements.some(({ name }, index) => mayBeBare || (index > 0 && name));
+    return filled || treeless !== undefined;
   } catch (thrown) {
     // The person is at it already.
     if (hasCode(thrown, "user_active")) return true;

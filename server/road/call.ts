@@ -27,6 +27,8 @@ export class Call {
   readonly actedIn = new Map<number, Place>();
   /** Whether it was allowed to bring a window forward. */
   foreground = false;
+  /** The last thing that it sent used up its time to settle. */
+  leftWorking = false;
   /** It works on the whole screen, which takes `screenTool` and gives way to any input of the person's. */
   wholeScreen = false;
   /** The person has answered a card of this call since it last found the fence open. */

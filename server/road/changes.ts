@@ -38,7 +38,10 @@ export async function changesSince(call: Call, budget: number): Promise<Changes>
   const read = await Promise.all(
     [...places.values()].map((place) =>
       changesIn(new Sight(call, place), notes, lastRead).catch((thrown: unknown) => {
-        if (hasCode(thrown, "window_not_found")) return closed(call, place.window);
+        if (hasCode(thrown, "window_not_found")) {
+          if (front === place) front = undefined;
+          return closed(call, place.window);
+        }
         if (!hasCode(thrown, "action_timeout", "accessibility_error")) throw thrown;
         notes.add(`The window could not be read afterwards: ${Failure.from(thrown).message}`);
         return [];
@@ -81,10 +84,12 @@ async function changesIn(fresh: Sight, notes: Set<string>, lastRead: Call["lastR
   const { sight, tree } = lastRead?.sight.window.id === fresh.window.id ? lastRead : { sight: fresh, tree: undefined };
   const known = sight.hasView;
   const { roots, treeless } = tree ?? (await sight.tree());
+  // An app forgets a window that is closing before the desktop does.
+  if (roots.length === 0 && !treeless && !(await sight.siblings()).some(({ id }) => id === sight.window.id))
+    throw new Failure("window_not_found", "The window has closed");
   const after = sight.linesOf(roots);
   const before = sight.adopt(after);
-  // An app forgets a window that is closing before the desktop does.
-  if (!known && after.length === 0 && (await sight.siblings()).some(({ id }) => id === sight.window.id)) {
+  if (!known && after.length === 0) {
     notes.add(`Window ${String(sight.window.id)} ${quote(sight.window.title, 100)} has no tree.`);
     if (treeless) notes.add(treeless);
   }

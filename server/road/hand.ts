@@ -59,6 +59,8 @@ export class Hand {
   ): Promise<void> {
     const clipboard = await this.screen(steps, on);
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
+    const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
+    const asked = performance.now();
     const sending = this.call.request("act", (epoch) => ({
       ...scopeOf(this.sight.place),
       epoch,
@@ -68,7 +70,7 @@ export class Hand {
       anyInput: this.call.wholeScreen,
       clipboard,
       point: pointOf(steps, on),
-      settle: settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle],
+      settle: patience,
     }));
     if (preparing) {
       await sending.catch((thrown: unknown) => {
@@ -77,6 +79,7 @@ export class Hand {
       return;
     }
     await this.call.deliver(sending);
+    this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");
     if (steps.some((step) => step.do === "paste")) this.route = "clipboard";
     else if (this.route !== "clipboard" && steps.some((step) => inputSteps.has(step.do))) this.route = "input";
   }

@@ -67,8 +67,9 @@ export async function success(call: Call, { lines, pictures = [], acted, screens
   const { front } = changes;
   const thin = front !== undefined && isThin(call.agent.views.get(front.window) ?? []);
   const beside = front && wantsPicture(call, screenshot, thin) ? await pictureBeside(front) : undefined;
+  const working = call.leftWorking && !acted.verified && "The app may still be working: wait_for what you expect.";
   const quiet = !acted.verified && changes.lines.length + changes.notes.length === 0 && front && !thin;
-  const note = [acted.note, ...changes.notes, quiet && "Nothing in view changed."].filter(Boolean).join(" ");
+  const note = [acted.note, ...changes.notes, quiet && "Nothing in view changed.", working].filter(Boolean).join(" ");
   const all = [verdictOf({ ...acted, note }), ...lines, ...changes.lines];
   return answer(all, beside?.lines ?? [], [...pictures, ...(beside?.pictures ?? [])], false);
 }

@@ -40,11 +40,19 @@ async function lookOnce(road: Road, where: Where, value: string | undefined): Pr
   for (const each of nodes) {
     const content = value === undefined ? "" : await contentOf(sight, each.element.handle);
     if (content === undefined) throw new Failure("password_field", "A password field's value cannot be waited for");
-    if (value === undefined) return { sight, line: sight.line(each) };
+    if (value === undefined) return { sight, line: withContent(sight, each) };
     // The node was read before the content was.
     if (meets(content, { value })) return { sight, line: sight.line(await sight.inspect(each.element.handle)) };
   }
   return { sight, near: nodes[0] && sight.line(nodes[0]), unsearched };
+}
+
+const dialogRoom = 4000;
+
+/** Whoever waits for a dialog wants to know what is in it. */
+function withContent(sight: Sight, node: Node): string {
+  if (node.element.role !== "dialog" && node.element.role !== "alert") return sight.line(node);
+  return sight.show(sight.linesOf([node], dialogRoom)).join("\n");
 }
 
 export const waitFor = defineTool({
@@ -80,7 +88,7 @@ export const waitFor = defineTool({
           next: "Wait for its id, as element.",
         });
       }
-      if ((seen.line === undefined) === gone) return { lines: [seen.line ?? seen.near ?? "It is gone."] };
+      if ((seen.line === undefined) === gone) return { lines: (seen.line ?? seen.near ?? "It is gone.").split("\n") };
       const left = deadline - performance.now();
       if (left <= 0) {
         const wanted = gone

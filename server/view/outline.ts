@@ -169,7 +169,7 @@ function foldChildren(node: Node): void {
     (child, index) =>
       !isLabel(child) || !(prompts.has(child.name) || repeats(child, node, kept[index - 1], kept[index + 1])),
   );
-  nameByPrompt(node);
+  nameByPrompts(node);
   const { role } = node.element;
   if (role === "row" && node.children.some(isPlainCell)) {
     foldCells(node);
@@ -179,14 +179,19 @@ function foldChildren(node: Node): void {
   }
 }
 
-/** The one prompt beside the one unnamed field is that field's label, though the app has not tied the two together. */
-function nameByPrompt(parent: Node): void {
-  const [prompt, ...prompts] = parent.children.filter((child) => isLabel(child) && child.name.endsWith(":"));
-  const [field, ...fields] = parent.children.filter(({ element, name }) => name === "" && isOneLineField(element));
-  if (!prompt || !field || prompts.length + fields.length > 0) return;
-  if (Math.abs(parent.children.indexOf(prompt) - parent.children.indexOf(field)) > 1) return;
-  field.name = prompt.name;
-  parent.children = parent.children.filter((child) => child !== prompt);
+/** Prompts name the fields that the app has not tied them to, where the order leaves no doubt which goes with which. */
+function nameByPrompts(parent: Node): void {
+  const places = (fits: (child: Node) => boolean): number[] =>
+    parent.children.flatMap((child, index) => (fits(child) ? index : []));
+  const prompts = places((child) => isLabel(child) && child.name.endsWith(":"));
+  if (prompts.length === 0) return;
+  const fields = places(({ element, name }) => name === "" && isOneLineField(element));
+  const gaps = prompts.map((at, index) => (fields[index] ?? Infinity) - at);
+  if (fields.length !== prompts.length || !gaps.every((gap) => gap === 1 || (gap === -1 && gaps.length === 1))) return;
+  const names = new Map(fields.map((at, index) => [at, parent.children[prompts[index] ?? -1]?.name]));
+  parent.children = parent.children.flatMap((child, at) =>
+    prompts.includes(at) ? [] : { ...child, name: names.get(at) ?? child.name },
+  );
 }
 
 const isOneLineField = (element: Element): boolean =>

@@ -132,6 +132,12 @@ test("a portal's dialog is its app's front window, and a password prompt is not"
   expect(frontWindow(editor).id).toBe(20);
 });
 
+test("a GIMP plug-in's dialog is GIMP's", () => {
+  const processes = [program("/usr/bin/gimp"), program("/usr/lib/gimp/2.0/plug-ins/file-jpeg/file-jpeg", { pid: 2 })];
+  const { apps } = scene(processes, [window(20, 2, { owner: 10, kind: "dialog" }), window(10, 1)]);
+  expect(frontWindow(findApp(apps, "gimp")).id).toBe(20);
+});
+
 test("a name that fits two programs is ambiguous, and a pid is not", () => {
   const { apps } = scene([program("/a/notes"), program("/b/notes", { pid: 2 })], [window(1, 1), window(2, 2)]);
   expect(() => findApp(apps, "notes")).toThrow(expect.objectContaining({ code: "app_ambiguous" }));

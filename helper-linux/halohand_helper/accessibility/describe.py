@@ -1,7 +1,7 @@
 """One object as an element of the protocol, as far as that can be told without reading its children."""
 
 from ..parts import Data
-from . import calls, gtk4
+from . import calls, gtk4, java
 from .fields import field
 from .naming import borrowed_name, names_its_choice, own_name, tidy
 from .native import Role, State
@@ -59,7 +59,10 @@ async def describe(scene: Scene, place: Place, value_length: int, in_full: bool 
         await refine_role(scene, place)
     if node.role == "menuitem":
         await _note_submenu(scene, place)
+    handle = await java.name_item(scene, place) if java.is_item(scene.toolkit, place) else None
     element = outline(scene, place)
+    if handle:
+        element["handle"] = handle
     if node.role in FIELDS:
         if await is_password(scene, node):
             element.setdefault("states", []).append("password")

@@ -2,6 +2,7 @@
 
 from ..parts import Data
 from . import calls
+from .java import mended_text
 from .native import State
 from .node import Node
 from .offsets import PADDING, around, chromium_selection, from_units, plain, units
@@ -12,11 +13,16 @@ from .toolkits import Toolkit
 _SHORT = 20_000
 
 
+async def _text_between(scene: Scene, path: str, start: int, end: int) -> str:
+    text = str(await scene.link.one(path, calls.text_between(start, end)) or "")
+    return await mended_text(scene.link, path, start, end) if not text and scene.toolkit is Toolkit.JAVA else text
+
+
 async def whole_text(scene: Scene, path: str, most: int | None = None) -> str:
     """As the toolkit gives it. A GTK 4 entry has no text up to the offset -1."""
     length = await scene.link.one(path, calls.LENGTH) or 0
     end = length if most is None else min(length, most)
-    return str(await scene.link.one(path, calls.text_between(0, end)) or "") if end else ""
+    return await _text_between(scene, path, 0, end) if end else ""
 
 
 async def text_from(scene: Scene, path: str, start: int, end: int) -> tuple[int, str]:
@@ -52,9 +58,7 @@ async def field(scene: Scene, node: Node, most: int, in_full: bool) -> Data:
     wide = scene.toolkit.counts_utf16 or scene.toolkit is Toolkit.GECKO
     # A read never pays for a long text's size, so what lies outside its excerpt is counted in the toolkit's units.
     first, last = (0, length) if wide and (in_full or length <= _SHORT) else around(centre, length, most * (1 + wide))
-    text = (
-        unpadded(scene.toolkit, await scene.link.one(node.path, calls.text_between(first, last)) or "") if last else ""
-    )
+    text = unpadded(scene.toolkit, await _text_between(scene, node.path, first, last)) if last else ""
     if wide:
         inside = units(text)
 

@@ -75,6 +75,9 @@ class Grid:
         return path
 
     async def header_paths(self, columns: range) -> list[str | None]:
+        if self.scene.toolkit is Toolkit.JAVA:
+            # Every header is the one label that draws them all, with the text that it drew last.
+            return [None] * len(columns)
         if self.scene.toolkit is Toolkit.QT:
             # Asking for a header makes a new object each time. The first children are the same ones, after any corner.
             count = self.place.node.count

@@ -37,6 +37,7 @@ class State:
     SELECTED = 1 << 23
     SENSITIVE = 1 << 24
     SHOWING = 1 << 25
+    TRANSIENT = 1 << 28
     VERTICAL = 1 << 29
     VISIBLE = 1 << 30
     MANAGES_DESCENDANTS = 1 << 31

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import pairwise
 
-from . import calls, gtk4, writer
+from . import calls, gtk4, java, writer
 from .grid import Grid, may_be_grid, open_grid
 from .handles import Address, gone
 from .native import Role
@@ -94,6 +94,8 @@ async def locate(scene: Scene, handle: str) -> Target:
     place = await place_of(scene, address.path)
     if address.part == "as" and address.numbers != (place.node.native_role,):
         raise gone()
+    if address.part == "item":
+        place = await java.item_at(scene, place, address.numbers)
     if address.part == "cell":
         grid = await open_grid(scene, place)
         if not grid or len(address.numbers) != 2:

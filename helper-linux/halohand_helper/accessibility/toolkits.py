@@ -31,7 +31,7 @@ class Toolkit(Enum):
     @property
     def counts_utf16(self) -> bool:
         """Firefox does too, but pads its text so that the offsets fit."""
-        return self in (Toolkit.QT, Toolkit.OFFICE)
+        return self in (Toolkit.QT, Toolkit.OFFICE, Toolkit.JAVA)
 
 
 def identify(name: str, version: str, app_name: str) -> Toolkit:

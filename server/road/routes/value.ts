@@ -8,7 +8,7 @@ import { fitLines, quote } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
 import { refusePassword, type Hand } from "../hand.ts";
 import { theOne } from "../target.ts";
-import { contentOf, demand, eventually, isOn, isSwitch } from "../verify.ts";
+import { contentOf, demand, eventually, isOn, isSwitch, readBackMs } from "../verify.ts";
 import { presses, shortcut } from "./caret.ts";
 import { focus } from "./focus.ts";
 import { press, refuseIfDisabled } from "./press.ts";
@@ -108,8 +108,19 @@ async function setText(hand: Hand, element: Detail, value: string): Promise<Effe
   } else {
     throw new Failure("value_not_settable", `This ${element.role} has no value that can be set`);
   }
+  if (element.role === "paragraph" && value.includes("\n")) return { verified: await readsOn(hand, element, value) };
   if (value.length <= limits.lineCharacters && (await hand.leftIn(element))?.value === value) return { verified: true };
   return readBack(hand, element, value);
+}
+
+/** A line feed starts another paragraph, so the value is spread over this one and the next, if they are in view. */
+function readsOn({ sight }: Hand, { handle }: Detail, value: string): Promise<boolean> {
+  const lines = value.split("\n");
+  return eventually(sight, readBackMs, async () => {
+    const paragraphs = [...walk((await sight.tree()).roots)].filter(({ element }) => element.role === "paragraph");
+    const first = paragraphs.findIndex(({ element }) => element.handle === handle);
+    return first >= 0 && lines.every((line, index) => paragraphs[first + index]?.name === line);
+  });
 }
 
 async function replaceByKeys(hand: Hand, element: Detail, value: string): Promise<void> {
