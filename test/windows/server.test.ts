@@ -116,7 +116,11 @@ test("the helper outlives the server that started it", async () => {
 });
 
 test("the whole-screen tool clicks and types where its image shows, and masks an app that is not allowed", async () => {
+  const stranger = await visit({ screenTool: true, approval: "ask" });
   const agent = await visit({ screenTool: true });
+  await expect
+    .poll(async () => (await agent.call("get_app_state", inForm)).text, { timeout: 60_000 })
+    .toContain("Count");
   const shot = await agent.call("computer", { action: "screenshot" });
   const [left, top, right] = JSON.parse(/"Ours" .* (\[.*\])/.exec(shot.text)![1]!);
   const image = decodeImage(shot.images[0]!.data);
@@ -129,7 +133,6 @@ test("the whole-screen tool clicks and types where its image shows, and masks an
   await form.saw({ event: "click", onMark: true });
   await form.saw({ event: "key", key: "F5" });
 
-  const stranger = await visit({ screenTool: true, approval: "ask" });
   const masked = await stranger.call("computer", { action: "screenshot" });
   expect(decodeImage(masked.images[0]!.data).find(magenta)).toBeUndefined();
   expect(masked.text).toContain("not allowed yet");

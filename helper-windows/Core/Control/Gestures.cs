@@ -3,6 +3,9 @@ namespace Halohand;
 /// <summary>Reads the person's raw keys and mouse, on the hooks' thread, and reports what they amount to.</summary>
 public sealed class Gestures(IWindows windows, Action<Action<IPerson>> report)
 {
+    private const int MostEchoes = 32;
+
+    private readonly Queue<Spot> _aimedAt = [];
     private readonly HashSet<int> _modifiers = [];
     private readonly HashSet<int> _swallowed = [];
     private readonly HashSet<int> _buttons = [];
@@ -76,7 +79,11 @@ public sealed class Gestures(IWindows windows, Action<Action<IPerson>> report)
     {
         var step = to - (_pointer ?? to);
         _pointer = to;
-        if (ours) return;
+        if (ours) _aimedAt.Enqueue(to);
+        if (_aimedAt.Count > MostEchoes) _aimedAt.Dequeue();
+        // Where the pointer mirrors another system's, a move of ours comes back a moment later without its tag.
+        if (_aimedAt.Contains(to)) return;
+        _aimedAt.Clear();
         var travelled = _travelled += step;
         report(person => person.MovedPointer(travelled));
     }
