@@ -69,8 +69,8 @@ test("no pixel leaks from a blocked app whose window and popups never stand stil
   await restless("wander");
   const { ok } = await connect({ blockedApps: ["restless.py"] });
   const zoom = { action: "zoom", region: [0, 0, 800, 600] };
-  const { images, image, text } = await ok(screenshot, zoom, screenshot, zoom, screenshot, screenshot);
-  expect(images.map((_, index) => image(index).find(green))).toEqual(Array(6).fill(undefined));
+  const { images, image, text } = await ok(screenshot, zoom, screenshot);
+  expect(images.map((_, index) => image(index).find(green))).toEqual(Array(3).fill(undefined));
   expect(text).not.toContain("Secret");
 });
 

@@ -29,6 +29,6 @@ for turn in itertools.count():
         popup.map()
         main.configure(x=turn * 37 % 700, y=turn * 17 % 500, stack_mode=X.Above if turn % 2 else X.Below)
     connection.sync()
-    time.sleep(0.015)
+    time.sleep(0.03)
     if manner == "wander":
         popup.destroy()

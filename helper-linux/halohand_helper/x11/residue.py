@@ -16,7 +16,7 @@ from .windows import X11Windows
 
 _ANSWER_S = 2.0
 _LOOK_S = 0.02
-# An app that has painted nothing for this long, though it has its events, is done.
+# An app that has painted nothing for this long, though it has its events, is likely done.
 _DONE_S = 0.15
 _PAINTING_S = 1.0
 
@@ -47,6 +47,8 @@ class Residue:
         doubted = [part for part in parts if part not in self._sizes or self._unpainted[part]]
         if not doubted:
             return
+        # A window that was waited for in vain is not waited for as long again.
+        patience = _DONE_S if all(part in self._sizes for part in doubted) else _PAINTING_S
         tree, own = self._windows.tree, self._own
         watches = [own.window(part).damage_create(damage.DamageReportRawRectangles) for part in doubted]
         try:
@@ -60,12 +62,12 @@ class Residue:
                     if (seen := overlap(piece, Rect(0, 0, *self._sizes[part][part])))
                 ]
             self._each_unpainted(doubted, self._expose)
-            await self._painted(window, doubted)
+            await self._painted(window, doubted, patience)
         finally:
             for watch in watches:
                 own.display.damage_destroy(watch)
 
-    async def _painted(self, window: int, parts: list[int]) -> None:
+    async def _painted(self, window: int, parts: list[int], patience: float) -> None:
         def done() -> bool:
             return not any(self._unpainted.get(part) for part in parts)
 
@@ -77,7 +79,7 @@ class Residue:
         if not done():
             # Some apps leave their margins to the X server, which paints a window's background where it has one.
             self._each_unpainted(parts, lambda one, rect: self._own.window(one).clear_area(*rect, exposures=True))
-            await self._while_painting(done)
+            await self._while_painting(done, patience)
         await self._while_painting(lambda: False, _LOOK_S, _DONE_S)
 
     async def _while_painting(
