@@ -79,7 +79,8 @@ test("bad input gets its code and the next step, and nothing is sent", async () 
       { steps: [step, { tool: "click", args: { app } }] },
       /^invalid_argument: Step 2.*1\. click: not_executed/s,
     ],
-    ["computer", {}, /^invalid_argument: There is no tool "computer"/],
+    ["computer", { action: "screenshot" }, /^computer_use_disabled: screenTool is off/],
+    ["teleport", {}, /^invalid_argument: There is no tool "teleport"/],
   ]) {
     expect(await agent.call(tool, args)).toMatchObject({ isError: true, text: expect.stringMatching(answer) });
   }
