@@ -1,7 +1,6 @@
 // MCP over stdio, for one agent.
 import { join } from "node:path";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import {
   CallToolRequestSchema,
   ErrorCode,
@@ -26,6 +25,7 @@ import { instructions } from "./instructions.ts";
 import { listingOf } from "./listing.ts";
 import { boundedMessages } from "./messages.ts";
 import { profileOf } from "./providers.ts";
+import { LineTransport } from "./transport.ts";
 
 const progressMs = 2000;
 
@@ -88,7 +88,10 @@ export async function serveMcp(): Promise<void> {
     return { tools: offered().map(listingOf) };
   });
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+  // Given the whole schema, the SDK would call malformed parameters an internal error.
+  const anyCall = CallToolRequestSchema.pick({ method: true }).loose();
+  server.setRequestHandler(anyCall, async (request, { signal, sendNotification }) => {
+    const { params } = CallToolRequestSchema.parse(request);
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const ticking = setInterval(() => {
@@ -114,12 +117,14 @@ export async function serveMcp(): Promise<void> {
     process.stdout.once("error", resolve);
   });
   const messages = boundedMessages((envelope) => {
-    // What is no request has nobody to answer.
-    Promise.resolve(envelope)
-      .then((text) => transport.send(refusalOf(text)))
-      .catch(report);
+    try {
+      transport.write(refusalOf(envelope));
+    } catch (thrown) {
+      // What is no request has nobody to answer.
+      report(thrown);
+    }
   });
-  const transport = new StdioServerTransport(messages);
+  const transport = new LineTransport(messages, process.stdout);
   await server.connect(transport);
   process.stdin.on("error", report).pipe(messages);
   await gone;
