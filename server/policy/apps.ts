@@ -95,6 +95,15 @@ export function findApp(apps: App[], wanted: string): App | undefined {
 
 /** The modal dialog that takes this window's input, or the window itself. */
 export function blockerOf(app: App, window: Window): Window {
+  const own = ownBlockerOf(app, window);
+  // A modal dialog that names no owner is modal for its whole program, until that opens another.
+  const index = app.windows.findIndex(({ modal, owner, pid }) => modal && owner === undefined && pid === window.pid);
+  const dialog = app.windows[index];
+  if (!dialog || window.owner === dialog.id) return own;
+  return own.modal && app.windows.indexOf(own) < index ? own : ownBlockerOf(app, dialog);
+}
+
+function ownBlockerOf(app: App, window: Window): Window {
   const seen = new Set([window]);
   for (let top = window; ;) {
     const { id } = top;

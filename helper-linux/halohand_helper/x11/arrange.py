@@ -63,7 +63,9 @@ class Arrangement:
         focused = self._windows.focused_window()
         if focused is None or focused == self._window:
             return focused is not None
-        return self._hints.owner(focused) == self._window and self._hints.is_in(focused, "MODAL")
+        owner, tree = self._hints.owner(focused), self._windows.tree
+        for_whole_app = owner not in self._windows.managed() and tree.client(focused) == tree.client(self._window)
+        return (owner == self._window or for_whole_app) and self._hints.is_in(focused, "MODAL")
 
     async def _close(self) -> None:
         # Asked to close a window that lacks this protocol, a window manager kills the app with its unsaved work.
