@@ -11,7 +11,10 @@ from pathlib import Path
 from ..parts import Data
 
 _ESCAPES = {"s": " ", "n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+_ENV_OPTIONS_WITH_VALUE = ("-u", "--unset", "-C", "--chdir")
 _FILE_CODES = ("%f", "%F", "%u", "%U")
+# What a shell reads as itself, inside quotes and outside.
+_INERT = re.compile(r"[\w@%+=:,./-]*")
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class Entry:
     def takes_file(self) -> bool:
         return any(code in word for word in self.words for code in _FILE_CODES)
 
+    def would_misread(self, file: str) -> bool:
+        """Against the specification, some entries put the path into a script, as in `sh -c "edit %f"`."""
+        in_script = any(re.search("%[fF]", word) and re.search(r"[\s;&|<>`(]", word) for word in self.words)
+        return in_script and not _INERT.fullmatch(file)
+
     def command(self, file: str | None = None) -> list[str]:
         """The command line that opens the file, or that starts the program without one."""
         uri = Path(file).as_uri() if file else ""
@@ -59,8 +67,9 @@ class Entry:
         """The command line without a leading `env` and its settings."""
         words = self.command()
         if words and Path(words[0]).name == "env":
-            start = next((at for at, word in enumerate(words) if at and "=" not in word and word[:1] != "-"), 0)
-            return words[start:]
+            for at, word in enumerate(words[1:], 1):
+                if "=" not in word and word[:1] != "-" and words[at - 1] not in _ENV_OPTIONS_WITH_VALUE:
+                    return words[at:]
         return words
 
 
@@ -68,7 +77,7 @@ def parse(entry_id: str, path: Path, source: str) -> Entry | None:
     """None if it starts no program."""
     keys: dict[str, str] = {}
     inside = False
-    for line in source.splitlines():
+    for line in source.split("\n"):
         if line.startswith("["):
             inside = line.strip() == "[Desktop Entry]"
         elif inside and not line.startswith("#"):
@@ -90,8 +99,8 @@ def folders(env: Mapping[str, str]) -> list[Path]:
     home = env.get("XDG_DATA_HOME") or os.path.join(env.get("HOME") or Path.home(), ".local/share")
     shared = (env.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
     # A login adds these to XDG_DATA_DIRS, which few MCP clients pass on.
-    flatpaks = (f"{home}/flatpak/exports/share", "/var/lib/flatpak/exports/share")
-    found = (Path(folder, "applications") for folder in (home, *shared, *flatpaks) if os.path.isabs(folder))
+    packaged = (f"{home}/flatpak/exports/share", "/var/lib/flatpak/exports/share", "/var/lib/snapd/desktop")
+    found = (Path(folder, "applications") for folder in (home, *shared, *packaged) if os.path.isabs(folder))
     return list(dict.fromkeys(found))
 
 

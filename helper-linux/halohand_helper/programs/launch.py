@@ -29,6 +29,9 @@ def _start(entry_id: str, file: str | None, env: dict[str, str], background: boo
         raise Failure("invalid_argument", f"{file} is not the full path of an existing file.", "none")
     if file is not None and not entry.takes_file:
         raise Failure("invalid_argument", f"{entry.name} does not open files.", "none")
+    if file is not None and entry.would_misread(file):
+        cause = "its launcher would take the spaces or signs in that path for commands. Open the file from inside it"
+        raise Failure("invalid_argument", f"{entry.name} was not started: {cause}.", "none")
     if background:
         # Toolkits copy this time to their first window, which then seems older than the person's last input.
         long_ago = max(1, int(time.monotonic() - _LONG_AGO_S) * 1000) % 2**32
