@@ -26,8 +26,9 @@ _OBJECT_EVENTS = {
     "VisibleDataChanged": "visible-data-changed",
 }
 _SIGNS_OF_A_POPUP = ("showing", "focused", "selected")
+# Before 2.46, the registry refuses the documented third argument.
 _REGISTRATIONS = [
-    calls.method("Registry.RegisterEvent", "sass", f"object:{name}", [], "") for name in _OBJECT_EVENTS.values()
+    calls.method("Registry.RegisterEvent", "sas", f"object:{name}", []) for name in _OBJECT_EVENTS.values()
 ]
 
 
