@@ -66,6 +66,7 @@ class Backing:
         if not (own.display.has_extension(composite.extname) and own.display.has_extension(damage.extname)):
             own.close()
             raise Failure("screenshot_failed", "the X server lacks the Composite or Damage extension")
+        own.display.composite_query_version()
         own.display.damage_query_version()
         own.subscribe(self._note)
         self.residue = Residue(self._shared, own, self._windows)

@@ -92,6 +92,8 @@ class Deliveries:
             window.change_property(name, self._connection.atom("INCR"), 32, [len(item.data)])
             self._running[window.id, name] = (item, 0, time.monotonic())
         else:
+            # The rest of a transfer that the app gave up must not follow this answer.
+            self._running.pop((window.id, name), None)
             _write(window, name, item)
 
     def conclude(self, request: Event, name: int) -> None:

@@ -9,6 +9,7 @@ from Xlib.ext import res, shape
 
 from ..parts import Rect
 from ..rectangles import moved
+from . import compound_text
 from .connection import VANISHED, Connection, Event
 
 Fact = TypeVar("Fact")
@@ -152,6 +153,8 @@ class Tree:
         kind, value = self._property(window, name)
         if not isinstance(value, bytes):
             return ""
+        if kind == self._connection.atom("COMPOUND_TEXT"):
+            return compound_text.decode(value)
         return value.decode("utf-8" if kind == self._connection.atom("UTF8_STRING") else "latin-1", errors="replace")
 
     def _property(self, window: int, name: str) -> tuple[int, bytes | list[int] | None]:
