@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 from halohand_helper.accessibility.branch import Branch, beyond_face, flatten
+from halohand_helper.accessibility.calls import NULL, own_paths
 from halohand_helper.accessibility.contents import blocks_of, limited
 from halohand_helper.accessibility.detail import formatting
 from halohand_helper.accessibility.grid import address, parse_address
@@ -19,6 +20,11 @@ PATH = "/org/a11y/atspi/accessible/42"
 
 def branch(handle, role, name=None, *children):
     return Branch({"handle": handle, "role": role, **({"name": name} if name else {})}, list(children))
+
+
+def test_a_child_in_another_process_is_not_taken_for_the_apps_object_at_that_path():
+    children = [(":1.5", "/1"), (":1.6", "/2"), ("", "/3"), (":1.5", NULL), None]
+    assert own_paths(children, ":1.5") == ["/1", "/3"]
 
 
 def test_a_handle_leads_back_to_its_object():

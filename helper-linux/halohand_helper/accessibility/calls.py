@@ -27,6 +27,11 @@ def paths(references: list[tuple[str, str]] | None) -> list[str]:
     return [path for path in map(path_of, references or ()) if path]
 
 
+def own_paths(references: list[tuple[str, str]] | None, app: str) -> list[str]:
+    """A child can be another process's, as a plug-in's is. In this app, its path means some other object."""
+    return paths([each for each in references or () if each and (each[0] == app or not each[0].startswith(":"))])
+
+
 def path_of(reference: tuple[str, str] | None) -> str | None:
     return reference[1] if reference and reference[1] != NULL else None
 

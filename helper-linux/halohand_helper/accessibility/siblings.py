@@ -69,7 +69,7 @@ class Siblings:
         scene, node = self._scene, self._parent.node
         if scene.toolkit is Toolkit.GTK4:
             return self._within_reach(await gtk4.places(scene, self._parent, await scene.children(node)))
-        return await self._places(calls.paths(await scene.link.one(node.path, calls.CHILDREN)))
+        return await self._places(await scene.child_paths(node))
 
     async def groups(self) -> list[list[int]]:
         """The indexes that are worth asking for, a group at a time."""
@@ -95,7 +95,8 @@ class Siblings:
         return self._within_reach(places)
 
     async def _paths(self, indexes: list[int]) -> list[str]:
-        return calls.paths(await self._scene.link.ask(self._parent.node.path, *map(calls.child_at, indexes)))
+        found = await self._scene.link.ask(self._parent.node.path, *map(calls.child_at, indexes))
+        return calls.own_paths(found, self._scene.app.name)
 
     async def _in_view(self, count: int) -> list[int] | None:
         scene, parent = self._scene, self._parent
