@@ -2,7 +2,9 @@
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { connectHelper } from "../../server/helper/connect.ts";
+import { Caller, key } from "../conformance/caller.ts";
 import { Agent, bin, until } from "../rig/index.ts";
 import { scene } from "./scene.ts";
 
@@ -20,13 +22,33 @@ async function held(): Promise<string[]> {
   return states.match(/\S+=down/g) ?? [];
 }
 
-test("once control has ended, the helper sleeps and Esc belongs to the apps", async () => {
+async function paused() {
   const agent = await connect();
   await agent.ok("click", count);
   await until("the halo", async () => (await marks()).length > 0);
   await desktop.run(process.execPath, [bin, "pause"], agent.env);
   await desktop.run(process.execPath, [bin, "resume"], agent.env);
+}
+
+/** The helper is told how long a minute is. */
+async function idle() {
+  await (await connect()).ok("list_apps");
+  const caller = new Caller(await connectHelper(desktop.env), "Idle");
+  onTestFinished(() => {
+    caller.client.close();
+  });
+  await caller.rejoin({ idleReleaseMs: 1000 });
+  await (await caller.window(form.title)).act([key("a")]);
+  await until("control to end", async () => !(await caller.request("status", {})).mine);
+}
+
+test.each([
+  ["a pause", paused],
+  ["idleness", idle],
+])("once %s has ended control, the helper sleeps and Esc belongs to the apps", async (_, end) => {
+  await end();
   await until("the halo to go", async () => (await marks()).length === 0);
+  await other.forget();
 
   const statistics = `/proc/${String(await helperPid())}/schedstat`;
   await until("a second in which the person moves the mouse and types, and the helper never wakes", async () => {

@@ -35,6 +35,8 @@ test.each(toolkits)("a password in %s appears nowhere, and cannot be written", a
     /^expectation_unreadable:/,
   );
 
+  expect(await call("click", field)).toMatch(/^~ +\[\d+\] textbox "Password" = \[redacted\] focused$/m);
+
   for (const [tool, args] of [
     ["read_text", field],
     ["wait_for", { ...field, value: "tr0" }],

@@ -30,3 +30,9 @@ test("a frame that is too long is refused by its header", () => {
 test("the server sends the shake thresholds that the vectors prove", () => {
   expect(rulesFor({ escapeStops: true }).shake).toEqual(shake.rules.shake);
 });
+
+test("helpers give up on a hung app within 3 seconds, and end control after an idle minute", () => {
+  const { hungMs, idleReleaseMs } = rulesFor({ escapeStops: true });
+  expect(hungMs).toBeLessThan(3000);
+  expect(idleReleaseMs).toBe(60_000);
+});

@@ -1,0 +1,105 @@
+// Awkward screens, windows and moments, from a client's call to the app's own log.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, expect, onTestFinished, test } from "vitest";
+import {
+  Agent,
+  decodeImage,
+  id,
+  launch,
+  magenta,
+  Person,
+  snapshotId,
+  startFixture,
+  testDesktop,
+} from "../rig/index.ts";
+
+const desktop = await testDesktop({ size: "3840x2160" });
+const person = new Person(desktop);
+const agent = await Agent.connect(desktop, { settings: { allowTerminals: true } });
+afterAll(() => agent.close());
+await agent.ok("list_apps");
+
+async function open(toolkit, options?) {
+  const form = await startFixture(desktop, toolkit, options);
+  onTestFinished(() => form.close());
+  const act = (tool, args = {}) => agent.ok(tool, { app: form.app, ...args });
+  await act("wait_for", { name: "Count" });
+  return Object.assign(form, { act });
+}
+
+async function screenshot(args) {
+  const { text, images } = await agent.call("screenshot", args);
+  expect(images, text).toHaveLength(1);
+  return { ...decodeImage(images[0].data), bytes: images[0].data.length, snapshot_id: snapshotId(text) };
+}
+
+test.each([
+  ["a scaled 4K window", { GDK_SCALE: "2" }, { action: "maximize" }, false],
+  ["a window whose controls are off the screen", {}, { action: "move", bounds: { x: 3780, y: 2000 } }, true],
+])("%s is clicked by element and by pixel, in an image within the limits", async (_, env, placing, restore_window) => {
+  const form = await open("gtk3", { env });
+  await form.act("manage_window", placing);
+  const { width, height, bytes, find, snapshot_id } = await screenshot({ app: form.app });
+  expect(Math.max(width, height)).toBeLessThanOrEqual(1568);
+  expect(bytes).toBeLessThan(1e6);
+  const mark = find(magenta);
+  await agent.ok("click", {
+    snapshot_id,
+    restore_window,
+    x: mark.x + (mark.width >> 1),
+    y: mark.y + (mark.height >> 1),
+  });
+  await form.saw({ event: "click", onMark: true });
+  await form.act("manage_window", placing);
+  // No accessibility action takes a modifier, so this one has to find the button's place.
+  expect(await form.act("click", { name: "Count", modifiers: ["Shift"], restore_window })).toMatch(/^\w+ via input/);
+  await form.saw({ event: "press", name: "Count" });
+});
+
+test.each(["gtk3", "qt5", "web"])("an open drop-down of %s is in the tree and in the image", async (toolkit) => {
+  const form = await open(toolkit);
+  expect(await form.act("get_app_state")).not.toContain('"Blue"');
+  const { x, y, width, height } = await form.bounds("Colour");
+  const below = async () => {
+    const { at } = await screenshot({ app: form.app, region: { x, y: y + height + 4, width, height: 30 } });
+    return Array.from({ length: 60 * 30 }, (_, index) => at({ x: index % 60, y: Math.floor(index / 60) }));
+  };
+  const closed = await below();
+  await form.act("click", { name: "Colour", role: "combobox" });
+  await expect.poll(() => form.act("get_app_state")).toContain('"Blue"');
+  expect(await below()).not.toEqual(closed);
+  await agent.ok("click", { element: id(await form.act("get_app_state"), /"Blue"/) });
+  await form.holds("Colour", "Blue");
+});
+
+test("typing that loses the focus says how far it got", async () => {
+  const theirs = await open("gtk3");
+  const form = await open("qt5");
+  const run = { app: form.app, name: "Notes", text: "x".repeat(8000), keystrokes: true, restore_window: true };
+  const typing = agent.call("type_text", run);
+  await form.saw({ event: "key", key: "x" });
+  await person.activate(theirs.window);
+  const reply = (await typing).text;
+  expect(reply).toMatch(/^window_not_focused: .*after \d+ of 8000.*\ndelivery: maybe$/s);
+  await form.holds("Notes", "x".repeat(Number(/after (\d+)/.exec(reply)[1])));
+  await theirs.sync();
+  expect(theirs.events({ event: "key" })).toEqual([]);
+});
+
+test("an xterm with no pid and a title in compound text is listed, seen and typed into", async () => {
+  const file = join(desktop.home, "typed");
+  const xterm = await launch(desktop, "xterm", ["-bg", "magenta", "-T", "Plain", "-e", "sh", "-c", `cat >${file}`]);
+  onTestFinished(() => xterm.close());
+  const xprop = (...args) => desktop.run("xprop", ["-id", String(xterm.window), ...args], { LC_ALL: "C.UTF-8" });
+  for (const name of ["_NET_WM_PID", "_NET_WM_NAME"]) await xprop("-remove", name);
+  await xprop("-f", "WM_NAME", "8t", "-set", "WM_NAME", "Мир 日本 ñ 한 ☃");
+  expect(await xprop("WM_NAME")).toContain("COMPOUND_TEXT");
+
+  expect(await agent.ok("list_apps")).toContain("xterm");
+  expect(await agent.ok("list_windows", { app: "xterm" })).toContain('"Мир 日本 ñ 한 ☃"');
+  expect((await screenshot({ app: "xterm" })).find(magenta)).toBeDefined();
+  await agent.ok("type_text", { app: "xterm", text: "Añb" });
+  await agent.ok("press_key", { app: "xterm", key: "Return" });
+  await expect.poll(() => existsSync(file) && readFileSync(file, "utf8")).toBe("Añb\n");
+});
