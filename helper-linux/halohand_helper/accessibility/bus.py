@@ -88,8 +88,8 @@ class Bus:
     async def _connect(self) -> Connection:
         launched = await self._ask_launcher()
         failure = NoBus("this desktop has none, so at-spi2-core may be missing")
-        # The root window's property outlives a bus that was killed.
-        for address in filter(None, (self._hint(), launched)):
+        # In the order that apps try them. The first two outlive a bus that was killed.
+        for address in filter(None, (os.environ.get("AT_SPI_BUS_ADDRESS"), self._hint(), launched)):
             self._address = address
             try:
                 return self.open(REGISTRY)
