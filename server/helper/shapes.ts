@@ -117,7 +117,6 @@ export type State = (typeof states)[number];
 
 /** The accessibility primitives that really work on an element in its toolkit, without taking the person's focus. */
 export const abilities = ["focus", "setText", "insertText", "selectText", "setNumber", "select", "reveal"] as const;
-export type Ability = (typeof abilities)[number];
 
 export const element = z.object({
   /** Steady while the element lives, and never reused, also across runs of the helper and of the app. */
