@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { click, key } from "./caller.ts";
+import { platform } from "./stage.ts";
 import type { Scene } from "./toolkits.test.ts";
 
 /** The primitives of the agent's own keyboard and pointer, aimed at a window that does not have the person's focus. */
@@ -76,8 +77,10 @@ export function input(scene: Scene) {
   test("a context menu is in the tree, and takes a click", async () => {
     const { window, form } = scene;
     await window.act([click(await form.middle("Options"), { button: "right" })]);
-    const { bounds } = (await window.inspect(await window.handle("Duplicate", "menuitem")))!;
-    await window.act([click({ x: bounds!.x + (bounds!.width >> 1), y: bounds!.y + (bounds!.height >> 1) })]);
+    const handle = await window.handle("Duplicate", "menuitem");
+    const { bounds } = (await window.inspect(handle))!;
+    if (platform.limits?.noPopups && !bounds) await window.act([{ do: "action", handle, action: "press" }]);
+    else await window.act([click({ x: bounds!.x + (bounds!.width >> 1), y: bounds!.y + (bounds!.height >> 1) })]);
     await form.saw({ event: "press", name: "Duplicate" });
   });
 

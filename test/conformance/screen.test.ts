@@ -42,6 +42,10 @@ test("a part of a window is captured where it lies", async () => {
 test("an open menu is a popup of its window, above it, and a point of it takes a click", async () => {
   await inFront.act([click(await front.middle("Options"), { button: "right" })]);
   const item = (await inFront.inspect(await inFront.handle("Duplicate", "menuitem")))!.bounds!;
+  if (platform.limits?.noPopups) {
+    expect([item, (await screen()).layers.filter(({ popup }) => popup)]).toEqual([undefined, []]);
+    return inFront.press("Duplicate", "menuitem");
+  }
   const at = { x: item.x + (item.width >> 1), y: item.y + (item.height >> 1) };
   const { bounds } = (await inFront.listed())!;
   const { layers } = await screen();

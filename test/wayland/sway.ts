@@ -12,7 +12,14 @@ type Node = Record<string, any>;
 const views = (node: Node): Node[] => (node.pid ? [node] : [...node.nodes, ...node.floating_nodes].flatMap(views));
 
 export const compositor: Compositor = {
-  limits: { noShake: true, coarseFence: true, noCoveredCapture: true, noMaximize: true, noModality: true },
+  limits: {
+    noShake: true,
+    coarseFence: true,
+    noCoveredCapture: true,
+    noMaximize: true,
+    noModality: true,
+    noPopups: true,
+  },
 
   async start(desktop, { width, height, scale, layout }) {
     const told = join(desktop.folder, "sway.env");

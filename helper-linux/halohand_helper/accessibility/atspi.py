@@ -5,9 +5,8 @@ import os
 from collections.abc import Callable
 
 from ..failure import Failure
-from ..parts import Action, Data, Rect, Window
+from ..parts import Action, Data, Window
 from ..programs.processes import mapped_files
-from ..rectangles import moved
 from . import calls, contents
 from .app import App
 from .branch import flatten
@@ -21,13 +20,11 @@ from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
-from .place import Sight, top_place
 from .reading import read_under, read_window
 from .scene import Scene
 from .switches import why_treeless
 from .target import Target, cell_target, locate
 from .waking import wake
-from .walk import Walk
 
 
 class Atspi:
@@ -82,16 +79,6 @@ class Atspi:
         grid = await self._grid(window, args["handle"])
         target = await cell_target(grid, args["row"], args["column"])
         return {"element": await detail(grid.scene, target, args["valueLength"])}
-
-    async def popups(self, window: Window) -> list[Rect]:
-        """Where on the screen the app says that its open menus and drop-downs are."""
-        if not (scene := await self._scene(window)):
-            return []
-        walk = Walk(scene, 0, 5000)
-        walk.cells = False
-        for top in (scene.frame, *scene.popups):
-            await walk.visit(top_place(scene, top), Sight.SHOWN)
-        return [moved(box, *window.bounds[:2]) for place in walk.popups if (box := place.bounds)]
 
     async def confirm(self, window: Window, target: Data) -> None:
         await _confirm(*await self._locate(window, target["handle"]), target)

@@ -26,15 +26,11 @@ class Walk:
         # Whether a table in a document is read whole, and whether the cells of other tables are read at all.
         self.whole_tables = False
         self.cells = True
-        # The places of the menus and drop-downs that it has come to.
-        self.popups: list[Place] = []
         self._grids: dict[str, Grid | None] = {}
 
     async def visit(self, place: Place, reach: Sight, depth: int = UNLIMITED, in_full: bool = False) -> Branch:
         scene, node = self.scene, place.node
         self.room -= 1
-        if place.popup:
-            self.popups.append(place)
         element = await describe(scene, place, self.value_length, in_full)
         branch = Branch(element)
         if node.role in FIELDS and branch.has("password"):

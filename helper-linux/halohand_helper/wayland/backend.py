@@ -61,7 +61,7 @@ class Monitor(NamedTuple):
 
 
 class Layout(Protocol):
-    # Whether menus and drop-downs are among the surfaces. If not, the core learns of them from accessibility.
+    # Whether menus and drop-downs are among the surfaces. If not, their items are read and pressed, but have no place.
     lists_popups: bool
 
     def surfaces(self) -> Sequence[Surface]:

@@ -19,7 +19,8 @@ class Pointer:
     async def borrow(self) -> None:
         if self.returning:
             self.returning.cancel()
-        if not self._is_ours(place := await self._layout.pointer()):
+        # While a menu is open, Sway's pointer cannot be found. It is then taken to be where it was put back.
+        if (place := await self._layout.pointer()) and not self._is_ours(place):
             self._home, self._left_at = place, None
 
     async def move(self, x: int, y: int) -> None:
@@ -30,7 +31,7 @@ class Pointer:
         """Unless the person has taken it meanwhile."""
         if self._home and self._left_at and self._is_ours(await self._layout.pointer()):
             await self._put(*self._home)
-        self._home = self._left_at = None
+        self._left_at = None
 
     def go_home_after(self, seconds: float) -> None:
         async def later() -> None:

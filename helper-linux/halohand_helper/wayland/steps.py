@@ -113,7 +113,7 @@ class Steps:
         await self._windows.layout.catch_up()
         if not self._windows.require(self._window).focused:
             raise Failure("window_not_focused", "another window took the focus")
-        if at and not await self._is_at(self._window, at):
+        if at and not self._is_at(self._window, at):
             raise Failure("window_not_focused", "another window covers the point")
         try:
             self._action.sending()
@@ -214,22 +214,18 @@ class Steps:
         await stack.enter_async_context(self._lender().lending("primary", {}))
         await self._taken()
 
-    async def _is_at(self, window: int, at: Point) -> bool:
+    def _is_at(self, window: int, at: Point) -> bool:
         if not any(contains(monitor.area, *at) for monitor in self._windows.layout.monitors()):
             raise Failure("element_not_clickable", "the point is on no monitor")
         top, surface = self._windows.at(*at), self._windows.require(window)
         listed = (surface, *self._windows.popups(surface))
-        if top and top.id == window and any(contains(each.bounds, *at) for each in listed):
-            return True
-        if top and top.kind == "shell":
-            return False
-        return any(contains(popup, *at) for popup in await self._windows.told_popups(window))
+        return top is not None and top.id == window and any(contains(each.bounds, *at) for each in listed)
 
     async def _aim(self, point: Data) -> Point:
         """A point that cannot be reached is refused before anything counts as sent."""
         await self._windows.layout.catch_up()
         at = self._on_screen(self._window, point)
-        if self._action.foreground and not await self._is_at(self._window, at):
+        if self._action.foreground and not self._is_at(self._window, at):
             await Arrangement(self._windows, self._action).focus()
         await self._sending(at)
         # A pointer that enters a window makes no motion there, and GTK 3 finds the widget under it only by one.
@@ -270,11 +266,11 @@ class Steps:
         """One that is cut short goes back first, so that nothing is dropped on the way."""
         to = self._on_screen(to_window, end)
 
-        async def require_open() -> None:
-            if not await self._is_at(to_window, to):
+        def require_open() -> None:
+            if not self._is_at(to_window, to):
                 raise Failure("window_not_focused", "another window covers the point where the drag ends")
 
-        await require_open()
+        require_open()
         await self._sending(start)
         try:
             await self._devices.button(_BUTTONS["left"], True)
@@ -287,7 +283,7 @@ class Steps:
             await asyncio.sleep(_DRAG_STEP_S)
             await self._taken()
             await self._windows.layout.catch_up()
-            await require_open()
+            require_open()
             self._action.sending()
         except BaseException:
             await asyncio.shield(self._pointer.move(*start))

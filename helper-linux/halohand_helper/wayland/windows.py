@@ -1,14 +1,14 @@
 """The windows on a Wayland desktop, and whose they are."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 
 from ..failure import Failure
 from ..overlay.cards import Cards
 from ..parts import Action, Data, Rect, Window
 from ..programs import processes
 from ..programs.owners import Programs
-from ..rectangles import contains, overlap
+from ..rectangles import contains
 from .backend import Backend, Surface
 
 # Above every compositor's own ids.
@@ -17,10 +17,9 @@ _STARTING_S = 15.0
 
 
 class WaylandWindows:
-    def __init__(self, backend: Backend, cards: Cards, told_popups: Callable[[Window], Awaitable[list[Rect]]]) -> None:
+    def __init__(self, backend: Backend, cards: Cards) -> None:
         self._backend = backend
         self._cards = cards
-        self._told_popups = told_popups
         self._programs = Programs()
         self._chores: set[asyncio.Task[None]] = set()
         self.layout = backend.layout
@@ -73,9 +72,6 @@ class WaylandWindows:
             layer: Data = {"bounds": each.frame._asdict()}
             if each.kind != "popup":
                 layer["window"] = each.id
-                # A capture holds only as much of these as lies over the window.
-                menus = filter(None, [overlap(menu, each.bounds) for menu in await self.told_popups(each.id)])
-                layers += [layer | {"bounds": menu._asdict(), "popup": True} for menu in menus]
             elif opener := self._opener(each):
                 layer |= {"window": opener.id, "popup": True}
             layers.append(layer)
@@ -107,11 +103,6 @@ class WaylandWindows:
         """Those that the compositor lists, from back to front."""
         popups = (each for each in reversed(self.surfaces()) if each.kind == "popup" and each.shown)
         return [popup for popup in popups if (opener := self._opener(popup)) and opener.id == window.id]
-
-    async def told_popups(self, window: int) -> list[Rect]:
-        """Where the compositor lists none, those that the app tells of. Its word is too loose to cut a picture by."""
-        found = self.find(window)
-        return await self._told_popups(found) if found and found.popups_unknown else []
 
     def focused(self) -> Surface | None:
         return next((each for each in self.surfaces() if each.focused and each.kind != "popup"), None)

@@ -1,0 +1,168 @@
+// Wayland's own cases, through a real MCP client, on each compositor.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { Agent, bin, decodeImage, launch, magenta, snapshotId, until, type AgentOptions } from "../rig/index.ts";
+import { limits, waylandStage } from "./stage.ts";
+
+// All of it on a German keyboard at twice the size, which the conformance suite leaves plain.
+const stage = await waylandStage({ width: 1000, height: 760, scale: 2, layout: "de" });
+const { desktop, person } = stage;
+const form = await stage.form("gtk3");
+const { app } = form;
+const forward = { restore_window: true };
+await person.place(form.window, { x: 40, y: 70 });
+
+async function connect(options?: AgentOptions) {
+  const agent = await Agent.connect(desktop, options);
+  onTestFinished(() => agent.close());
+  return agent;
+}
+
+async function another(options = {}) {
+  const other = await stage.form("gtk3", { title: "Another", ...options });
+  onTestFinished(() => other.close());
+  await person.activate(other.window);
+  return other;
+}
+
+beforeEach(async () => {
+  await person.activate(form.window);
+  await form.set("Name", "");
+  await form.forget();
+});
+
+test("an editor saves typed text under a new name", async () => {
+  const agent = await connect();
+  const editor = await launch(desktop, "mousepad", [], { env: { GTK_USE_PORTAL: "0" } });
+  onTestFinished(() => editor.close());
+  const act = (tool: string, more: object) => agent.ok(tool, { app: editor.app, ...more });
+  const [text, path] = ["Crème brûlée\n日本語のテキスト 👍🏽\n", join(desktop.home, "notes é.txt")];
+  await act("wait_for", { role: "textbox", timeout_ms: 45_000 });
+  expect(await act("type_text", { text, ...forward })).toMatch(/^verified/);
+  await act("select_menu", { path: ["File", "Save As"], ...forward });
+  await act("wait_for", { name: "Name", role: "textbox", timeout_ms: 45_000 });
+  await act("set_value", { name: "Name", role: "textbox", value: path, ...forward });
+  await act("click", { name: "Save", role: "button", ...forward });
+  expect(await until("the file", () => existsSync(path) && readFileSync(path, "utf8"))).toBe(text);
+});
+
+test("status and doctor say what this desktop can do, also to a server whose variables were stripped", async () => {
+  const stripped = { WAYLAND_DISPLAY: undefined, DISPLAY: undefined, XAUTHORITY: undefined };
+  const agent = await connect({ env: stripped as never });
+  const status = await agent.ok("status");
+  expect(status).toMatch(/Wayland/);
+  expect(/no shake|without (a )?shake/.test(status)).toBe(limits.noShake === true);
+  expect(await agent.ok("list_windows", { app })).toContain(form.title);
+  const doctor = await desktop
+    .run(process.execPath, [bin, "doctor", "--json"], agent.env)
+    .catch(({ stdout }) => stdout);
+  const { requirements } = JSON.parse(doctor);
+  expect(requirements).toContainEqual({ what: expect.stringMatching(/^desktop: .*Wayland/), met: true });
+  if (!limits.noCapture) expect(requirements.filter(({ met }) => !met)).toEqual([]);
+});
+
+test("keys give the same text on a German layout, and leave the person's as it was", async () => {
+  const agent = await connect();
+  const text = "zy@/ß^´é Привет";
+  await agent.ok("type_text", { app, name: "Name", role: "textbox", text, keystrokes: true });
+  await form.holds("Name", text);
+  await person.press("y");
+  await form.holds("Name", `${text}z`);
+});
+
+test("on a scaled monitor, a screenshot has every pixel and a click lands on the one that was meant", async () => {
+  const agent = await connect({ settings: { maxImageSize: 2000 } });
+  const { text, images } = await agent.call("screenshot", { app });
+  if (limits.noCapture) {
+    expect(text).toMatch(/^screenshot_failed:/);
+    await agent.ok("click", { app, name: "Count", role: "button", count: 2 });
+    return form.holds("Presses", "Presses: 2");
+  }
+  const { x, y, width } = decodeImage(images[0]!.data).find(magenta)!;
+  expect(Math.abs(width - 60)).toBeLessThanOrEqual(2);
+  await agent.ok("click", { snapshot_id: snapshotId(text), x: x + 30, y: y + 30 });
+  const click = await form.saw({ event: "click" });
+  expect(Math.hypot(Number(click.x) - 175, Number(click.y) - 45)).toBeLessThan(2);
+});
+
+test("input goes to a window behind only with restore_window, and accessibility needs no focus", async () => {
+  const [agent, other] = [await connect(), await another()];
+  const typing = { app, name: "Name", role: "textbox", text: "keys", keystrokes: true };
+  expect((await agent.call("type_text", typing)).text).toMatch(/^window_not_focused:[^]*delivery: none/);
+  await agent.ok("set_value", { app, name: "Notes", role: "textbox", value: "from behind" });
+  await form.holds("Notes", "from behind");
+  expect(await person.focus()).toBe(other.window);
+  await agent.ok("type_text", { ...typing, ...forward });
+  await form.holds("Name", "keys");
+  await other.sync();
+  expect(other.events({ event: "key" })).toEqual([]);
+});
+
+test("an XWayland app is read, typed into and clicked", async () => {
+  const [agent, other] = [await connect(), await another({ env: { GDK_BACKEND: "x11" } })];
+  await person.place(other.window, { x: 40, y: 70 });
+  const text = "Zy@€ 語";
+  await agent.ok("type_text", { app: other.app, name: "Name", role: "textbox", text, keystrokes: true });
+  await other.holds("Name", text);
+  await agent.ok("click", { app: other.app, name: "Count", role: "button", count: 2 });
+  await other.holds("Presses", "Presses: 2");
+});
+
+test("the halo and the named pointer show on the screen, and in no screenshot", async () => {
+  const agent = await connect();
+  if (limits.noCapture) return expect((await agent.call("screenshot", { app })).text).toMatch(/^screenshot_failed:/);
+  const { x, y } = await form.bounds("Canvas");
+  const { x: left, y: top } = await desktop.bounds(form.window);
+  const seen = async (dx: number, dy: number) =>
+    decodeImage(await desktop.screenshot()).at({ x: 2 * (left + dx), y: 2 * (top + dy) });
+  const beside = await seen(-5, 300);
+  const { text, images } = await agent.call("screenshot", { app });
+  const shrunk = decodeImage(images[0]!.data).width / 880;
+  const point = { snapshot_id: snapshotId(text), x: Math.round((x + 20) * shrunk), y: Math.round((y + 40) * shrunk) };
+  await until(
+    "the pointer's label",
+    async () => {
+      await agent.ok("hover", point);
+      return String(await seen(x + 40, y + 69)) !== "255,255,255";
+    },
+    60_000,
+  );
+  expect(await seen(-5, 300)).not.toEqual(beside);
+  const during = decodeImage((await agent.call("hover", { ...point, screenshot: true })).images[0]!.data);
+  expect(
+    Math.min(...during.at({ x: Math.round((x + 40) * shrunk), y: Math.round((y + 69) * shrunk) })),
+  ).toBeGreaterThan(245);
+});
+
+describe("the person", () => {
+  test("allows an app on the card, and the action then runs", async () => {
+    const agent = await connect({ settings: { approval: "ask" } });
+    const setting = agent.call("set_value", { app, name: "Name", role: "textbox", value: "allowed" });
+    await person.answer("Allow");
+    expect((await setting).text).toMatch(/^verified/);
+    await form.holds("Name", "allowed");
+  });
+
+  test("fences the app by typing in it", async () => {
+    const agent = await connect();
+    const setting = (value: string) => agent.call("set_value", { app, name: "Notes", role: "textbox", value });
+    await setting("first");
+    await form.tell({ do: "focus", name: "Name" });
+    await person.press("a");
+    expect((await setting("second")).text).toMatch(/^user_active:/);
+    expect(await form.values()).toMatchObject({ Name: "a", Notes: "first" });
+  });
+
+  test("has Esc back once a helper is killed while an agent has control", async () => {
+    const agent = await connect();
+    await agent.ok("set_value", { app, name: "Notes", role: "textbox", value: "in control" });
+    const helper = await stage.connect();
+    process.kill((await helper.request("hello", {})).pid, "SIGKILL");
+    await until("Esc to reach the app", async () => {
+      await person.press("Escape");
+      await form.sync();
+      return form.events({ event: "key", key: "Escape" }).length > 0;
+    });
+  });
+});
