@@ -57,16 +57,28 @@ class Lender:
         finally:
             await asyncio.shield(self._end_loan(selection, persons))
 
-    async def require_fetched(self, loans: list[Loan], before: int) -> None:
-        """An app that fetched the text as it was offered may paste from its own copy."""
+    async def require_fetched(self, loans: list[Loan], before: int, working: Callable[[], object], twice: bool) -> None:
+        """The person's content must not be back while the app has yet to paste.
 
-        async def fetched() -> bool:
-            return sum(loan.fetches for loan in loans) > before or not self._clipboard.is_ours("clipboard")
+        An app that fetched the text as it was offered may paste from its own copy. One that fetches `twice` may have
+        made only its first by now. Either has finished once it has been idle for a while.
+        """
+        clock = asyncio.get_running_loop().time
+        active = clock()
 
-        came = await _until(fetched, _LATE_S if before else _HUNG_S)
+        def fetches() -> int:
+            return sum(loan.fetches for loan in loans)
+
+        async def finished() -> bool:
+            nonlocal active
+            active = clock() if working() else active
+            done = fetches() > before and (before > 0 or not twice)
+            return done or (fetches() > 0 and clock() - active > _LATE_S) or not self._clipboard.is_ours("clipboard")
+
+        await _until(finished, _HUNG_S)
         if not self._clipboard.is_ours("clipboard"):
             raise Failure("user_active", "the person copied something during the paste")
-        if not came and not before:
+        if not fetches():
             raise Failure("action_timeout", "the app did not fetch the text")
 
     @asynccontextmanager

@@ -199,11 +199,9 @@ class Steps:
             await self._taken()
             before = sum(loan.fetches for loan in loans)
             await self._strike(keysym_of(key), modifiers)
-            await lender.require_fetched(loans, before)
+            pid = self._action.window.pid
+            await lender.require_fetched(loans, before, lambda: working_threads(pid), self._toolkit.prefetches)
             await self._taken()
-            if self._toolkit.prefetches:
-                await asyncio.sleep(_AT_WORK_S)
-                await self._taken()
 
     def _is_terminal(self) -> bool:
         process = next(one for one in self._windows.listing()["processes"] if one["pid"] == self._action.window.pid)
