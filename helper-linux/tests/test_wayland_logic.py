@@ -87,7 +87,8 @@ def test_hyprland_gives_an_address_that_comes_back_a_new_id():
 
 
 def test_x11_loads_no_wayland_code():
-    script = "import sys, halohand_helper.life, halohand_helper.x11.desktop; print([n for n in sys.modules if 'wayland' in n])"
+    loaded = "[name for name in sys.modules if 'wayland' in name]"
+    script = f"import sys, halohand_helper.life, halohand_helper.x11.desktop; print({loaded})"
     ran = subprocess.run(
         [sys.executable, "-c", script], cwd=Path(__file__).parents[1], capture_output=True, text=True, check=True
     )

@@ -138,6 +138,9 @@ export function findDesktop(env: Environment): void {
   for (const ancestor of ancestors()) if (fits(ancestor, env)) adopt(env, ancestor, "HALOHAND_SETTINGS");
   // Many desktops set no XAUTHORITY, and keep their cookie in the home folder.
   if (isWhole(env, existsSync(`${env.HOME ?? ""}/.Xauthority`))) return;
-  const [only, another] = desktopsFor(env);
+  const fitting = desktopsFor(env);
+  // One that has what was passed goes before those that merely do not contradict it.
+  const sharing = fitting.filter((desktop) => reachVariables.some((name) => env[name] && env[name] === desktop[name]));
+  const [only, another] = sharing.length > 0 ? sharing : fitting;
   if (only && !another) adopt(env, only);
 }

@@ -16,6 +16,9 @@ await person.place(form.window, { x: 40, y: 70 });
 async function connect(options?: AgentOptions) {
   const agent = await Agent.connect(desktop, options);
   onTestFinished(() => agent.close());
+  // What the person did in the case before may still fence the app.
+  const clear = () => agent.call("set_value", { app, name: "Name", role: "textbox", value: "" });
+  if (!options) await until("the fence to open", async () => !(await clear()).isError, 60_000);
   return agent;
 }
 
@@ -72,7 +75,8 @@ test("keys give the same text on a German layout, and leave the person's as it w
 });
 
 test("on a scaled monitor, a screenshot has every pixel and a click lands on the one that was meant", async () => {
-  const agent = await connect({ settings: { maxImageSize: 2000 } });
+  const agent = await connect();
+  agent.configure({ maxImageSize: 2000 });
   const { text, images } = await agent.call("screenshot", { app });
   if (limits.noCapture) {
     expect(text).toMatch(/^screenshot_failed:/);

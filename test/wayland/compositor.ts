@@ -58,7 +58,7 @@ export interface Limits {
   titleBar?: number;
   /** `maximize` answers `unsupported_capability`. */
   noMaximize?: boolean;
-  /** It does not tell of popups, so what is in one has no bounds. */
+  /** It does not tell of popups, so what is in one of GTK has no bounds. */
   noPopups?: boolean;
   /** A dialog is not known to be modal. */
   noModality?: boolean;

@@ -91,8 +91,9 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
 async def _bounds(scene: Scene, target: Target) -> Rect | None:
     place, (path, part, numbers) = target.place, target.address
     bounds = place.bounds
-    if scene.window.popups_unknown and any(each.popup for each in (place, *place.ancestors())):
-        # An app can only guess where the compositor has put its popup, and a click there could hit another item.
+    guesses = scene.window.popups_unknown and scene.toolkit is not Toolkit.QT and not place.in_document
+    if guesses and any(each.popup for each in (place, *place.ancestors())):
+        # GTK measures a popup from the widget that it hangs on, and a click there could hit another item.
         return None
     if scene.toolkit is Toolkit.OFFICE and place.in_document and place.sight is Sight.SHOWN and not place.box:
         return await writer.feel_for(scene, place)
