@@ -85,7 +85,7 @@ test("nothing is typed into the Shell's own prompt", async () => {
   const { window } = await agentInName();
   await shell("Main.openRunDialog();");
   onTestFinished(() => shell("Main.runDialog.close();"));
-  await expect(window.act([{ do: "type", text: "x" }])).rejects.toMatchObject({ particulars: { delivery: "none" } });
+  await fails(window.act([{ do: "type", text: "x" }]), "activation_failed");
   expect(await shell("return Main.runDialog._entryText.text;")).toBe("");
 });
 
@@ -150,16 +150,17 @@ test("a screen reader can answer the card", async () => {
 });
 
 test("the portal's file dialog is its app's own, and saves the file", async () => {
-  const path = desktop.write("draft.txt", "through the portal");
-  const editor = desktop.spawn("mousepad", [path], { GTK_USE_PORTAL: "1" });
+  const script = join(import.meta.dirname, "gnome_saver.py");
+  const editor = desktop.spawn(python, ["-B", script], { GTK_USE_PORTAL: "1" });
   onTestFinished(() => void editor.kill());
-  await person.activate((await desktop.window(/draft\.txt/)).id);
-  const agent = await Agent.connect(desktop, { settings: { approval: "ask", allowedApps: ["mousepad"] } });
+  await person.activate((await desktop.window("Saver")).id);
+  const agent = await Agent.connect(desktop, { settings: { approval: "ask", allowedApps: [script] } });
   onTestFinished(() => agent.close());
-  const act = (tool: string, args = {}) => agent.ok(tool, { app: "mousepad", ...args });
+  const act = (tool: string, args = {}) => agent.ok(tool, { app: `pid:${editor.pid}`, ...args });
 
-  await act("select_menu", { path: ["File", "Save As"] });
-  const dialog = await desktop.window("Save As");
+  await act("wait_for", { name: "Export…" });
+  await act("click", { name: "Export…" });
+  const dialog = await desktop.window("Export");
   expect(dialog.pid).not.toBe(editor.pid);
   await act("wait_for", { name: "Save", role: "button", timeout_ms: 60_000 });
   await act("set_value", { name: "File Name", role: "textbox", value: "final.txt" });
