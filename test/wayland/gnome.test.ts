@@ -160,8 +160,8 @@ test("the portal's file dialog is its app's own, and saves the file", async () =
 
   await act("wait_for", { name: "Export…" });
   await act("click", { name: "Export…" });
-  const dialog = await desktop.window("Export");
-  expect(dialog.pid).not.toBe(editor.pid);
+  const { pid } = (await onlooker.window("Export")).scope;
+  expect(readFileSync(`/proc/${pid}/comm`, "utf8")).toBe("nautilus\n");
   await act("wait_for", { name: "Save", role: "button", timeout_ms: 60_000 });
   await act("set_value", { name: "File Name", role: "textbox", value: "final.txt" });
   await act("click", { name: "Save", role: "button" });

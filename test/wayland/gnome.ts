@@ -127,7 +127,7 @@ function sessionOf(desktop: WaylandDesktop): Session {
     windows: () =>
       run(`return windows
         .filter((window) => window.get_window_type() <= Meta.WindowType.MODAL_DIALOG || window.get_title() === "halohand")
-        .filter((window) => window.get_frame_rect().width > 0 && (window.minimized || !window.is_hidden()))
+        .filter((window) => window.get_frame_rect().width > 0 && (window.minimized || window.get_compositor_private()?.visible))
         .map((window) => {
           const frame = window.get_frame_rect();
           const { x, y, width, height } = frame.intersect(window.frame_rect_to_client_rect(frame))[1];
@@ -135,7 +135,10 @@ function sessionOf(desktop: WaylandDesktop): Session {
           return { id, pid, title, bounds: { x, y, width, height }, focused: window.has_focus() };
         });`),
     activate: (id) => run(`Main.activateWindow(find(${id}));`),
-    place: (id, { x, y }) => run(`find(${id}).move_frame(true, ${x}, ${y});`),
+    place: (id, { x, y }) =>
+      run(`const frame = find(${id}).get_frame_rect();
+        const titleBar = Math.max(find(${id}).frame_rect_to_client_rect(frame).y - frame.y, 0);
+        find(${id}).move_frame(true, ${x}, ${y} - titleBar);`),
     pointer: () => run("const [x, y] = global.get_pointer(); return { x, y };"),
     screenshot: (path) =>
       run(`const stream = Gio.File.new_for_path(${JSON.stringify(path)}).replace(null, false, 0, null);

@@ -116,11 +116,11 @@ class GnomeLayout:
 
 
 def _surfaces_of(told: Data, shell: int) -> list[Surface]:
-    # A window is there before its app has drawn it.
     surfaces = {one["id"]: _surface(one, told["workspace"]) for one in told["windows"] if min(one["frame"][2:]) > 0}
-    # A prompt for a permission counts as the Shell's, which no agent may use, and not as the asking app's dialog.
-    for prompt in (one["id"] for one in told["windows"] if one["prompt"] and one["id"] in surfaces):
-        surfaces[prompt] = replace(surfaces[prompt], pid=shell, names=("gnome-shell",), kind="shell", owner=None)
+    # No agent may use the Shell, so nothing of its process may pass for an app or an app's dialog. Nor may a prompt.
+    for one in told["windows"]:
+        if (one["prompt"] or one["pid"] == shell) and one["id"] in surfaces:
+            surfaces[one["id"]] = replace(surfaces[one["id"]], pid=shell, names=("gnome-shell",), kind="shell", owner=None)
     focus = surfaces.get(told["focus"])
     while focus and focus.kind == "popup" and focus.owner in surfaces:
         focus = surfaces[focus.owner]

@@ -1,5 +1,6 @@
 // The windows and the monitors, in the stage's units.
 import Clutter from "gi://Clutter";
+import Gio from "gi://Gio";
 import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 import St from "gi://St";
@@ -28,12 +29,34 @@ const prompts = [
   ...["Capture Input", "Capture input", "Device Access", "Open With", "Open With…", "Set Background"],
 ].flatMap((title) => [title, GLib.dgettext(portal, title)]);
 
+// Mutter opens these programs' connections for them, and so takes their windows for its own.
+const services = { "org.gnome.Nautilus": "org.gnome.Nautilus", [portal]: "org.freedesktop.impl.portal.desktop.gnome" };
+const shellPid = new Gio.Credentials().get_unix_pid();
+const servicePids = new WeakMap();
+
+function pidOf(window) {
+  const pid = window.is_remote() ? 0 : Math.max(window.get_pid(), 0);
+  const name = window.get_wm_class();
+  if (pid !== shellPid || !Object.hasOwn(services, name)) return pid;
+  if (!servicePids.has(window)) servicePids.set(window, ownerOf(services[name]));
+  return servicePids.get(window);
+}
+
+function ownerOf(service) {
+  const method = ["org.freedesktop.DBus", "/", "org.freedesktop.DBus", "GetConnectionUnixProcessID"];
+  try {
+    return Gio.DBus.session.call_sync(...method, new GLib.Variant("(s)", [service]), null, 0, 1000, null).deepUnpack()[0];
+  } catch {
+    return shellPid;
+  }
+}
+
 function describe(window) {
   const frame = window.get_frame_rect();
   const xwayland = window.get_client_type() === Meta.WindowClientType.X11;
   return {
     id: window.get_id(),
-    pid: window.is_remote() ? 0 : Math.max(window.get_pid(), 0),
+    pid: pidOf(window),
     title: window.get_title() ?? "",
     names: [window.get_wm_class(), window.get_wm_class_instance(), window.get_gtk_application_id()].filter(Boolean),
     frame: box(frame),
@@ -117,6 +140,8 @@ export class Layout {
     const takesKeys = !shellHasInput() && !(keyFocus instanceof St.Widget);
     return {
       windows: actors()
+        // A window is there before its app has drawn it, and before it has its place.
+        .filter(({ visible, meta_window }) => visible || meta_window.is_hidden())
         .map(({ meta_window }) => describe(meta_window))
         .reverse(),
       focus: takesKeys ? (global.display.focus_window?.get_id() ?? null) : null,
