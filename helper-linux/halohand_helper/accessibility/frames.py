@@ -9,6 +9,7 @@ from .handles import Handles
 from .native import Role, State
 from .node import Node, probe
 from .scene import Scene
+from .stray_menus import StrayMenus
 from .toolkits import Toolkit
 
 # How far a frame's extents may be from a window's for the two to be one, when their titles differ.
@@ -44,7 +45,9 @@ def is_popup(top: Node, window: Window, on_screen: Projection) -> bool:
     if window.popups_unknown:
         # A popup closes when its window loses the focus, so any that shows is this one's.
         return top.native_role in (Role.WINDOW, Role.MENU, Role.POPUP_MENU)
-    return any(mostly_within(box, popup) and mostly_within(popup, box) for popup in window.popups)
+    # A Wayland app is sure only of a popup's size.
+    pairs = ((box if window.placed else box._replace(x=popup.x, y=popup.y), popup) for popup in window.popups)
+    return any(mostly_within(told, popup) and mostly_within(popup, told) for told, popup in pairs)
 
 
 async def _unlisted_menus(
@@ -86,4 +89,8 @@ async def find_scene(app: App, window: Window, run: str) -> Scene | None:
         popups += await _unlisted_menus(app, link, window, on_screen, popups)
     projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
     handles = Handles(run, window.pid, window.start, app.name)
+    if app.toolkit.gtk3_widgets and window.popups and not window.placed:
+        scene = StrayMenus(app, link, app.toolkit, window, handles, frame, popups, projection)
+        await scene.put_right(popups)
+        return scene
     return Scene(app, link, app.toolkit, window, handles, frame, popups, projection)

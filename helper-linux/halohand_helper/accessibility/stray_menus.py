@@ -2,24 +2,36 @@
 
 from ..parts import Rect
 from . import calls
-from .connection import Link
 from .geometry import Extents, Projection, placed
 from .native import State
 from .node import Node
+from .scene import Scene
 
 _ROLES = ("menu", "menuitem", "menuitemcheckbox", "menuitemradio", "option", "separator")
 # What a theme can leave between an item and the edges of its menu.
 _PADDING = 24
 
 
-async def put_right(link: Link, nodes: list[Node], areas: list[Rect], projection: Projection) -> None:
+class StrayMenus(Scene):
     """Moves the open menus and their items into the popups that the compositor lists."""
-    shown = [node for node in nodes if node.role in _ROLES and node.state & State.SHOWING and placed(node.extents)]
-    replies = await link.ask_each([node.path for node in shown], calls.EXTENTS[calls.WINDOW])
-    for node, inside in zip(shown, replies, strict=True):
-        # They agree for what is in the window itself, such as the menu bar's items.
-        if inside and inside != node.extents:
-            node.extents = _extents(inside, areas, projection)
+
+    async def nodes(self, paths: list[str], measured: bool = False, states: list[int] | None = None) -> list[Node]:
+        nodes = await super().nodes(paths, measured, states)
+        await self.put_right(nodes)
+        return nodes
+
+    async def measure(self, nodes: list[Node]) -> None:
+        missing = [node for node in nodes if node.extents is None]
+        await super().measure(missing)
+        await self.put_right(missing)
+
+    async def put_right(self, nodes: list[Node]) -> None:
+        shown = [node for node in nodes if node.role in _ROLES and node.state & State.SHOWING and placed(node.extents)]
+        replies = await self.link.ask_each([node.path for node in shown], calls.EXTENTS[calls.WINDOW])
+        for node, inside in zip(shown, replies, strict=True):
+            # They agree for what is in the window itself, such as the menu bar's items.
+            if inside and inside != node.extents:
+                node.extents = _extents(inside, self.popup_areas, self.projection)
 
 
 def _extents(inside: Extents, areas: list[Rect], projection: Projection) -> Extents | None:
