@@ -180,7 +180,7 @@ test("a stopped app fails alone, and is never verified", async () => {
 test("with no display, or one that is not there, the server stays up and says what to pass", async () => {
   const { DISPLAY, ...env } = desktop.env;
   const blind = await serverAlone({ ...env, HALOHAND_SETTINGS: (await connect()).settingsPath });
-  expect(await blind("list_apps")).toMatch(/^computer_use_unavailable: DISPLAY .* Pass DISPLAY/);
+  expect(await blind("list_apps")).toMatch(/^computer_use_unavailable: Neither DISPLAY .* Pass DISPLAY/);
   expect(await blind("status")).toContain("computer_use_unavailable");
   const shutOut = await connect({ env: { DISPLAY, XAUTHORITY: "/dev/null", XDG_RUNTIME_DIR: desktop.home } });
   expect((await shutOut.call("list_apps")).text).toMatch(
