@@ -3,7 +3,7 @@ import { click, fails, key } from "./caller.ts";
 import type { Scene } from "./toolkits.test.ts";
 
 /** The primitives that go through accessibility. One that an element lists has to work; input stands in for the rest. */
-export function accessibility(scene: Scene, has: { table: boolean }) {
+export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlone?: boolean }) {
   const can = async (handle: string, ability: string) =>
     (await scene.window.inspect(handle))!.abilities.includes(ability as "focus");
 
@@ -93,6 +93,14 @@ export function accessibility(scene: Scene, has: { table: boolean }) {
 
   test("a row that is scrolled away is selected or revealed, as its abilities say", async () => {
     const { window, form } = scene;
+    if (has.rowsInViewAlone) {
+      // A row's index is then not its position, so selecting by it would take another.
+      await form.set("Scroll", 1000);
+      const { handle } = await window.find("Row 50", /./);
+      expect(await can(handle, "select")).toBe(false);
+      await pressOrClick(handle);
+      return form.holds("Rows", "Row 50");
+    }
     const place = async () => ({
       ...window.scope,
       handle: await window.handle("Rows", "table"),

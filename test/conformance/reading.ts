@@ -4,7 +4,7 @@ import { fails } from "./caller.ts";
 import { platform } from "./stage.ts";
 import type { Scene } from "./toolkits.test.ts";
 
-export function reading(scene: Scene, has: { table: boolean }) {
+export function reading(scene: Scene, has: { table: boolean; rowsInViewAlone?: boolean }) {
   test("the first read holds every control, with its role, name and state", async () => {
     const { elements, truncated } = await scene.window.read();
     expect(truncated).toBe(false);
@@ -39,7 +39,7 @@ export function reading(scene: Scene, has: { table: boolean }) {
     expect(names).not.toContain("Row 150");
     expect(names).not.toContain("Open dialog…");
     expect(visible.some(({ partial }) => partial)).toBe(true);
-    if (!has.table) expect((await scene.window.find("Row 150", /./, "reachable")).states).toContain("offscreen");
+    if (!has.table && !has.rowsInViewAlone) expect((await scene.window.find("Row 150", /./, "reachable")).states).toContain("offscreen");
   });
 
   test("root, depth and maxElements bound a read", async () => {

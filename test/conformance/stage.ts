@@ -22,7 +22,7 @@ export interface Stage {
 
 export interface Platform {
   /** The fixtures, and what each toolkit's form lacks. The first serves the cases that concern no toolkit. */
-  toolkits: Record<string, { table: boolean }>;
+  toolkits: Record<string, { table: boolean; rowsInViewAlone?: boolean }>;
   /** The system sends input to the window in front alone, so the cases that send some allow the foreground. */
   inputNeedsForeground?: boolean;
   /** What a Wayland compositor lacks. */

@@ -85,24 +85,26 @@ def abilities(scene: Scene, target: Target, interfaces: list[str] | None, native
         if not toolkit.web and (node.role in FIELDS or node.role in PARAGRAPHS):
             if calls.offers(interfaces, "EditableText") and is_editable(toolkit, node.role, node.state):
                 found += ("setText", "insertText")
-            if calls.offers(interfaces, "Text"):
+            if calls.offers(interfaces, "Text") and not (toolkit is Toolkit.GTK4 and gtk4.ignores_selecting(scene, node)):
                 found.append("selectText")
         if calls.offers(interfaces, "Value") and (in_sheet or node.role in RANGES - {"progressbar"}):
             found.append("setNumber")
-        if _selectable(toolkit, target):
+        if _selectable(scene, target):
             found.append("select")
     if _revealable(toolkit, target):
         found.append("reveal")
     return found
 
 
-def _selectable(toolkit: Toolkit, target: Target) -> bool:
-    node, place = target.node, target.place
+def _selectable(scene: Scene, target: Target) -> bool:
+    toolkit, node, place = scene.toolkit, target.node, target.place
     if node.role == "option" and place.in_combo:
         return toolkit.gtk3_widgets or toolkit is Toolkit.CHROMIUM
     if target.grid and target.position and target.grid.on_demand:
         return bool(node.state & State.SELECTABLE)
     if toolkit is Toolkit.GTK4 and node.role == "listitem":
+        if place.parent and place.parent.scrolled and gtk4.lists_rows_in_view_alone(scene):
+            return False
         # In a longer list, a row's index is not its position.
         return bool(place.parent and place.parent.node.count <= gtk4.MOST_ROWS)
     if toolkit.web or toolkit is Toolkit.QT:

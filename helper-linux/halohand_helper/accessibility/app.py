@@ -22,6 +22,7 @@ class App:
         # A process that sees the files that the app sees.
         self.inmate = pid
         self.toolkit = Toolkit.GTK3
+        self.version = ""
         # The paths of the fields that have ever hidden their text, oldest first.
         self.passwords: dict[str, None] = {}
         # Each object's parent as last seen, oldest first.
@@ -161,4 +162,5 @@ class App:
         finally:
             link.close()
         self.toolkit = identify(*(name or "" for name in names))
+        self.version = names[1] or ""
         self._link = self._open()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from . import calls
+from . import calls, gtk4
 from .branch import UNLIMITED, Branch
 from .naming import tidy
 from .native import State, state_bits
@@ -38,6 +38,9 @@ async def read_combo_box(walk: "Walk", branch: Branch, place: Place, reach: Sigh
     elif not element.get("value"):
         labels = (each.element.get("name") for each in face if each.role in ("text", "button"))
         element["value"] = next(filter(None, labels), "")
+        if scene.toolkit is Toolkit.GTK4 and element["value"] == node.name:
+            # Later versions name the button after the box, and not after its choice.
+            element["value"] = tidy(await gtk4.first_label(scene, node))
     branch.children = fields + lists if depth else []
     if scene.toolkit is Toolkit.QT and not scene.window.popups:
         _mark_choice(branch)

@@ -96,7 +96,7 @@ async def _note_submenu(scene: Scene, place: Place) -> None:
         parts = await scene.children(node)
         is_open = any(part.role == "menu" for part in parts)
         in_bar = place.parent is not None and place.parent.node.role == "menubar"
-        opens = is_open or in_bar or any(map(gtk4.is_arrow, parts))
+        opens = is_open or in_bar or bool(node.state & State.HAS_POPUP) or any(map(gtk4.is_arrow, parts))
     if opens:
         node.state = node.state & ~State.EXPANDED | State.EXPANDABLE | (State.EXPANDED if is_open else 0)
 

@@ -93,6 +93,35 @@ async def _hide_covered(scene: Scene, siblings: list[Place]) -> None:
                 place.sight = Sight.HIDDEN
 
 
+async def first_label(scene: Scene, node: Node) -> str:
+    for child in await scene.children(node):
+        if name := child.name if child.role == "text" else await first_label(scene, child):
+            return name
+    return ""
+
+
+def lists_rows_in_view_alone(scene: Scene) -> bool:
+    """So it is in 4.18, and not in 4.8. A row's index then says nothing of its position."""
+    return _version(scene) > (4, 8)
+
+
+def ignores_selecting(scene: Scene, node: Node) -> bool:
+    """From 4.14 a text view takes no caret and no selection, though a field does."""
+    return _version(scene) >= (4, 14) and bool(node.state & State.MULTI_LINE)
+
+
+def _version(scene: Scene) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", scene.app.version)[:2]))
+
+
+async def has_unlisted_rows(scene: Scene, rows: Place) -> bool:
+    if not lists_rows_in_view_alone(scene):
+        return rows.node.count >= MOST_ROWS
+    # A list that ends above its bottom edge is all in view.
+    box = rows.box
+    return not box or await _row_at(scene, rows, box.x + box.width // 2, box.y + box.height - 1, -1) is not None
+
+
 def is_rows(place: Place) -> bool:
     return place.node.role in ("list", "listbox", "table", "tree") and place.scrolled and place.node.count > 1
 

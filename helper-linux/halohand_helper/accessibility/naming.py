@@ -10,7 +10,7 @@ from .offsets import OBJECT, PADDING
 from .passwords import without_masks
 from .scene import Scene
 from .toolkits import Toolkit
-from .vocabulary import CONTROLS
+from .vocabulary import CONTROLS, MENU_ITEMS
 
 _LABELLED = CONTROLS - {"tab", "option"} | {"progressbar", "table", "tree", "list", "listbox", "img", "canvas"}
 # GTK 3 falls back on the name of an icon.
@@ -43,7 +43,7 @@ async def borrowed_name(scene: Scene, node: Node) -> str:
     if node.role not in _LABELLED:
         return ""
     toolkit = scene.toolkit
-    if toolkit is Toolkit.GTK4 and node.role != "textbox":
+    if toolkit is Toolkit.GTK4 and node.role not in ("textbox", *MENU_ITEMS):
         # It has looked at the labels itself.
         relations, description, attributes = None, node.description, None
         if description is None:
@@ -53,6 +53,9 @@ async def borrowed_name(scene: Scene, node: Node) -> str:
         relations, description, attributes, *_ = *await scene.link.ask(node.path, *asked), None
     if labels := calls.related(relations, LABELLED_BY):
         names = [own_name(toolkit, label) for label in await scene.nodes(labels)]
+        if toolkit is Toolkit.GTK4 and node.role in MENU_ITEMS and not any(names):
+            # In 4.18 a menu item's label has its text, and no name.
+            names = [tidy(text or "") for text in await scene.link.ask_each(labels, calls.ALL_TEXT)]
         if name := " ".join(filter(None, names)):
             return name
     attributes = attributes or {}

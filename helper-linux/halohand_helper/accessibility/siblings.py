@@ -78,7 +78,7 @@ class Siblings:
             self._shown_rows = await gtk4.rows_in_view(self._scene, self._parent)
         stretch = await self._in_view(count) if self._reach is Sight.SHOWN else None
         indexes = list(range(count)) if stretch is None else stretch
-        unmade = self._gtk4_rows and count >= gtk4.MOST_ROWS
+        unmade = self._gtk4_rows and await gtk4.has_unlisted_rows(self._scene, self._parent)
         self.partial = unmade or len(indexes) < self._parent.node.count
         return [indexes[start : start + GROUP] for start in range(0, len(indexes), GROUP)]
 

@@ -41,6 +41,7 @@ class Session:
 
     def start(self, may_ask: bool) -> int:
         self._take_own_name()
+        self._require_version()
         token = self._token_file.read_text() if self._token_file.exists() else ""
         if not (may_ask or self._is_stored(token)):
             raise Refused("unasked")
@@ -82,6 +83,11 @@ class Session:
             deadline = time.monotonic() + _SCOPE_S
             while unit not in Path("/proc/self/cgroup").read_text() and time.monotonic() < deadline:
                 time.sleep(0.005)
+
+    def _require_version(self) -> None:
+        properties = (*_PORTAL[:2], "org.freedesktop.DBus.Properties")
+        if self._bus.call_sync(*properties, "Get", GLib.Variant("(ss)", (_PORTAL[2], "version")), None, 0, -1)[0] < 2:
+            raise Refused("it is too old; xdg-desktop-portal 1.18 or later is needed")
 
     def _is_stored(self, token: str) -> bool:
         try:

@@ -11,5 +11,19 @@ export async function until(condition, patienceMs) {
   return true;
 }
 
+/** A monitor that is off has no frames, so it gives up after a second. */
+export function nextFrame() {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      global.stage.disconnect(handler);
+      resolve();
+    };
+    const timer = setTimeout(end, 1000);
+    const handler = global.stage.connect("after-update", end);
+    global.stage.schedule_update();
+  });
+}
+
 /** Calls a method that ends in a callback, and gives the result to finish it with. */
 export const finished = (start) => new Promise((resolve) => start((_, result) => resolve(result)));

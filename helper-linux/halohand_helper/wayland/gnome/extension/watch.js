@@ -7,6 +7,7 @@ import Meta from "gi://Meta";
 import Shell from "gi://Shell";
 import { getKeyboardManager } from "resource:///org/gnome/shell/misc/keyboardManager.js";
 import * as Main from "resource:///org/gnome/shell/ui/main.js";
+import { nextFrame } from "./waiting.js";
 
 const { EventType, ModifierType } = Clutter;
 const modifiers = {
@@ -103,8 +104,11 @@ export class Watch {
     return {};
   }
 
-  _arrived() {
-    return this._expected.length === 0 ? { arrived: true } : new Promise((resolve) => this._waiting.push(resolve));
+  async _arrived() {
+    const outcome = this._expected.length === 0 ? { arrived: true } : await new Promise((go) => this._waiting.push(go));
+    // During a menu or a drag, events wait for the next frame, and then go to wherever the pointer is by then.
+    if (global.stage.get_grab_actor()) await nextFrame();
+    return outcome;
   }
 
   _keep(expected, arrived = true) {
