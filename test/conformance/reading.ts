@@ -39,7 +39,8 @@ export function reading(scene: Scene, has: { table: boolean; rowsInViewAlone?: b
     expect(names).not.toContain("Row 150");
     expect(names).not.toContain("Open dialog…");
     expect(visible.some(({ partial }) => partial)).toBe(true);
-    if (!has.table && !has.rowsInViewAlone) expect((await scene.window.find("Row 150", /./, "reachable")).states).toContain("offscreen");
+    if (!has.table && !has.rowsInViewAlone)
+      expect((await scene.window.find("Row 150", /./, "reachable")).states).toContain("offscreen");
   });
 
   test("root, depth and maxElements bound a read", async () => {

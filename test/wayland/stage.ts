@@ -41,7 +41,12 @@ export async function waylandStage(setup?: Partial<Setup>) {
 }
 
 export const platform: Platform = {
-  toolkits: { gtk3: { table: true }, gtk4: { table: false, rowsInViewAlone: true }, qt6: { table: true }, web: { table: true } },
+  toolkits: {
+    gtk3: { table: true },
+    gtk4: { table: false, rowsInViewAlone: true },
+    qt6: { table: true },
+    web: { table: true },
+  },
   inputNeedsForeground: true,
   limits,
   start: waylandStage,

@@ -85,7 +85,9 @@ def abilities(scene: Scene, target: Target, interfaces: list[str] | None, native
         if not toolkit.web and (node.role in FIELDS or node.role in PARAGRAPHS):
             if calls.offers(interfaces, "EditableText") and is_editable(toolkit, node.role, node.state):
                 found += ("setText", "insertText")
-            if calls.offers(interfaces, "Text") and not (toolkit is Toolkit.GTK4 and gtk4.ignores_selecting(scene, node)):
+            if calls.offers(interfaces, "Text") and not (
+                toolkit is Toolkit.GTK4 and gtk4.ignores_selecting(scene, node)
+            ):
                 found.append("selectText")
         if calls.offers(interfaces, "Value") and (in_sheet or node.role in RANGES - {"progressbar"}):
             found.append("setNumber")

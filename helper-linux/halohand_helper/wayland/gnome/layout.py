@@ -120,7 +120,9 @@ def _surfaces_of(told: Data, shell: int) -> list[Surface]:
     # No agent may use the Shell, so nothing of its process may pass for an app or an app's dialog. Nor may a prompt.
     for one in told["windows"]:
         if (one["prompt"] or one["pid"] == shell) and one["id"] in surfaces:
-            surfaces[one["id"]] = replace(surfaces[one["id"]], pid=shell, names=("gnome-shell",), kind="shell", owner=None)
+            surfaces[one["id"]] = replace(
+                surfaces[one["id"]], pid=shell, names=("gnome-shell",), kind="shell", owner=None
+            )
     focus = surfaces.get(told["focus"])
     while focus and focus.kind == "popup" and focus.owner in surfaces:
         focus = surfaces[focus.owner]

@@ -10,9 +10,9 @@ from Xlib.error import ConnectionClosedError, DisplayError, XauthError
 
 from ...failure import Failure
 from ...x11.connection import VANISHED, Connection, Event
-from ...x11.tree import resource_id
 from ...x11.selection import CONCEALED, Selection
 from ...x11.transfer import Deliveries, Format
+from ...x11.tree import resource_id
 
 _TEXTS = ("text/plain", "text/plain;charset=utf-8")
 _COPIED_S = 2.0

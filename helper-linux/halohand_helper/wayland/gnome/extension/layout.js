@@ -45,7 +45,9 @@ function pidOf(window) {
 function ownerOf(service) {
   const method = ["org.freedesktop.DBus", "/", "org.freedesktop.DBus", "GetConnectionUnixProcessID"];
   try {
-    return Gio.DBus.session.call_sync(...method, new GLib.Variant("(s)", [service]), null, 0, 1000, null).deepUnpack()[0];
+    return Gio.DBus.session
+      .call_sync(...method, new GLib.Variant("(s)", [service]), null, 0, 1000, null)
+      .deepUnpack()[0];
   } catch {
     return shellPid;
   }
