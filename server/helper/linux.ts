@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import needed from "../../helper-linux/requirements.json" with { type: "json" };
 import { Failure } from "../errors.ts";
 import { packageFolder, shortHash, type Environment } from "../files.ts";
-import { compositorOf, desktopsFor, displayOf, reachVariables } from "./linux-desktop.ts";
+import { compositorOf, desktopsFor, displayOf, isXWayland, reachVariables } from "./linux-desktop.ts";
 import type { Platform, Requirement } from "./platform.ts";
 
 // The distribution's packages load only in its own Python, whichever comes first on PATH.
@@ -70,7 +70,8 @@ export const linux: Platform = {
     const compositor = compositorOf(env);
     if (compositor) return `wayland-${shortHash(compositor).slice(0, 8)}`;
     const display = displayOf(env);
-    if (display === undefined) throw noDesktop(env);
+    // Through XWayland alone, the helper would see neither the other apps nor the person using them.
+    if (display === undefined || isXWayland(env)) throw noDesktop(env);
     const colon = display.lastIndexOf(":");
     const [host, number] = [display.slice(0, colon), display.slice(colon + 1)];
     return host ? `x11-${shortHash(host).slice(0, 8)}-${number}` : `x11-${number}`;

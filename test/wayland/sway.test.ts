@@ -1,7 +1,10 @@
 // What only Sway makes hard.
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { copyFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
-import { decodeImage, magenta, until } from "../rig/index.ts";
+import { Agent, decodeImage, magenta, until } from "../rig/index.ts";
 import { waylandStage } from "./stage.ts";
 import { swaymsg } from "./sway.ts";
 
@@ -72,10 +75,22 @@ Gtk.main()`;
   expect(decodeImage((await window.capture()).data).find(magenta)).toBeUndefined();
   expect(child.stdout.read()).toBeNull();
   child.kill();
+  await until("the prompt to go", () => person.focus());
+});
+
+test("no picture is taken while another app has a menu open, which Sway does not list", async () => {
+  await person.activate(theirs.window);
+  const window = await (await Caller.visit(stage)).window(form.title);
+  const outcome = () => window.capture().then(() => "taken", ({ code }) => code);
+  expect(await outcome()).toBe("taken");
+  await person.move(await theirs.middle("Count"), theirs.window);
+  await person.click(await theirs.middle("Options"), theirs.window, 3);
+  await expect.poll(outcome).toBe("screenshot_failed");
+  await person.press("Escape");
+  await expect.poll(outcome).toBe("taken");
 });
 
 test("a tiled window is captured and clicked where it lies", async () => {
-  await until("the prompt to go", () => person.focus());
   await swaymsg(desktop, "[all] floating disable");
   const window = await inFront();
   await expect.poll(async () => (await form.bounds("Canvas")).x).toBeGreaterThan(600);
@@ -88,4 +103,44 @@ test("a tiled window is captured and clicked where it lies", async () => {
   await form.forget();
   await window.act([click(await form.middle("Mark"))]);
   await form.saw({ event: "click", x: 175, y: 45 });
+});
+
+test.each(["scale 1.5", "transform 90", "transform flipped-270"])("a second monitor with %s", async (manner) => {
+  if (!(await desktop.run("swaymsg", ["-t", "get_outputs"])).includes("HEADLESS-2")) await swaymsg(desktop, "create_output");
+  await swaymsg(desktop, `output HEADLESS-2 mode 1500x1500 position 1920 0 scale 1 transform normal ${manner}`);
+  await swaymsg(desktop, `[con_id=${form.window}] floating enable, resize set 884 647, move absolute position 1960 80`);
+  const window = await inFront();
+  await expect
+    .poll(async () => {
+      const [{ x, y }, { data, width, area }] = [await form.middle("Mark"), await window.capture()];
+      const [found, density] = [decodeImage(data).find(magenta), width / area.width];
+      return found ? Math.hypot(found.x / density + 15 - x, found.y / density + 15 - y) : Infinity;
+    })
+    .toBeLessThan(2);
+  await form.forget();
+  await window.act([click(await form.middle("Mark"))]);
+  await form.saw({ event: "click", x: 175, y: 45 });
+});
+
+test("a compositor that is not known is named, and gets no call", async () => {
+  copyFileSync("/usr/bin/sway", join(desktop.home, "stranger"));
+  const nested = { WLR_BACKENDS: "headless", WLR_RENDERER: "pixman", SWAYSOCK: join(desktop.folder, "stranger") };
+  desktop.spawn(join(desktop.home, "stranger"), ["-c", desktop.write("stranger.conf", "xwayland disable")], nested);
+  await until("its socket", () => existsSync(join(desktop.env.XDG_RUNTIME_DIR!, "wayland-2")), 60_000);
+  const agent = await Agent.connect(desktop, { env: { WAYLAND_DISPLAY: "wayland-2", DISPLAY: "" } });
+  onTestFinished(() => agent.close());
+  expect(await agent.ok("status")).toMatch(/stranger[^]*refused|refused[^]*stranger/);
+  expect((await agent.call("press_key", { app: form.app, key: "a" })).text).toMatch(/^unsupported_capability: stranger/i);
+});
+
+test("an X11 desktop that is nested in the session stays X11, and XWayland's display leads to Wayland", async () => {
+  const server = desktop.spawn("Xvfb", ["-displayfd", "1", "-nolisten", "tcp", "-noreset"]);
+  const nested = `:${String((await once(server.stdout, "data"))[0]).trim()}`;
+  // As a shell that was given only another DISPLAY.
+  desktop.spawn("sleep", ["600"], { DISPLAY: nested });
+  for (const [DISPLAY, kind] of [[nested, /X11/], [desktop.env.DISPLAY, /Wayland \(Sway\)/]]) {
+    const agent = await Agent.connect(desktop, { env: { DISPLAY, WAYLAND_DISPLAY: undefined } as never });
+    onTestFinished(() => agent.close());
+    expect(await agent.ok("status")).toMatch(kind!);
+  }
 });

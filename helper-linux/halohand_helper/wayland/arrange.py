@@ -42,9 +42,10 @@ class Arrangement:
             raise Failure("activation_failed", "the compositor did not give the window the focus")
 
     def _has_focus(self) -> bool:
-        """The dialog that blocks a window takes the focus in its place."""
+        """The dialog that blocks a window takes the focus in its place. One with no owner blocks its whole app."""
         focused = self._windows.focused()
-        blocks = focused is not None and focused.owner == self._window and focused.modal
+        blocks = focused is not None and focused.modal and focused.pid == self._surface.pid and focused.owner is None
+        blocks |= focused is not None and focused.modal and focused.owner == self._window
         return self._surface.shown and (self._surface.focused or blocks)
 
     async def _restore(self) -> None:

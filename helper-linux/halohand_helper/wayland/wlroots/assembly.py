@@ -10,6 +10,7 @@ from ..data_control import DataControl
 from ..layer_canvas import LayerCanvas
 from ..wire import Display
 from .devices import PROTOCOLS, VirtualDevices
+from .probe import Probe
 from .screencopy import PROTOCOL, ScreenCopy
 from .watcher import Bindings, CoarseWatcher
 
@@ -19,7 +20,7 @@ def assemble(
 ) -> Backend:
     """A compositor can withhold any protocol, as Sway does from a sandbox."""
     canvas = LayerCanvas(display, layout) if display.version("zwlr_layer_shell_v1") else None
-    camera = ScreenCopy(layout, canvas) if canvas and display.version(PROTOCOL) else None
+    camera = ScreenCopy(layout, canvas, Probe(canvas.shell)) if canvas and display.version(PROTOCOL) else None
     activity = Activity(display) if Activity.offered_by(display) else None
     devices = watcher = None
     if activity and all(map(display.version, PROTOCOLS)):

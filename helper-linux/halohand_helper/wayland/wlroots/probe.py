@@ -18,10 +18,14 @@ class Probe:
         self._viewporter = display.bind("wp_viewporter", 1)
         self._clear = shell.buffers.make(1, 1, 4)[0]
 
+    @property
+    def has_mouse(self) -> bool:
+        return bool(self._capabilities & _HAS_POINTER)
+
     async def pointer(self, monitors: Sequence[Monitor]) -> Point | None:
         """None without a mouse, and while an open menu keeps the pointer to itself."""
         display = self._display
-        if not self._capabilities & _HAS_POINTER:
+        if not self.has_mouse:
             return None
         areas: dict[int, Rect] = {}
         found: list[Point] = []

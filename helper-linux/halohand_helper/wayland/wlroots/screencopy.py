@@ -9,6 +9,7 @@ from ...parts import Rect
 from ...rectangles import moved, overlap
 from ..backend import Layout, Monitor, Shot, Surface
 from ..layer_canvas import LayerCanvas
+from .probe import Probe
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -22,11 +23,12 @@ _ATTEMPTS = 3
 
 
 class ScreenCopy:
-    def __init__(self, layout: Layout, canvas: LayerCanvas) -> None:
+    def __init__(self, layout: Layout, canvas: LayerCanvas, probe: Probe) -> None:
         self._layout = layout
         self._canvas = canvas
         self._shell = canvas.shell
         self._display = canvas.shell.display
+        self._probe = probe
         self._manager = self._display.bind(PROTOCOL, 1)
 
     async def window(self, surface: Surface, popups: Sequence[Surface]) -> Sequence[Shot]:
@@ -42,8 +44,15 @@ class ScreenCopy:
                 ]
             await self._layout.catch_up()
             if before == self._scene(surface) and before[-1:] == [surface.frame]:
+                await self._require_no_foreign_menu(surface)
                 return [without(shot, before[:-1]) for shot in shots]
         raise Failure("screenshot_failed", "windows moved while the screen was being read")
+
+    async def _require_no_foreign_menu(self, window: Surface) -> None:
+        """No popup is listed. The app in front has one open if it keeps the pointer to itself."""
+        foreign = any(each.focused and each.pid != window.pid for each in self._layout.surfaces())
+        if foreign and self._probe.has_mouse and not await self._probe.pointer(self._layout.monitors()):
+            raise Failure("screenshot_failed", "another app may have a menu open over the window")
 
     def _scene(self, window: Surface) -> list[Rect]:
         """What lies above the window, and then the window."""
