@@ -41,7 +41,7 @@ export function compositorOf({ WAYLAND_DISPLAY, XDG_RUNTIME_DIR = "/" }: Environ
 /** A compositor locks its XWayland's number in its own name. An X server of its own kind does so itself, or not at all. */
 export function isXWayland(env: Environment): boolean {
   const lock = `/tmp/.X${displayOf(env)?.slice(1) ?? ""}-lock`;
-  const holder = existsSync(lock) ? readOwn(Number(readFileSync(lock, "latin1")), "comm") : undefined;
+  const holder = existsSync(lock) ? readOwn(parseInt(readFileSync(lock, "latin1")), "comm") : undefined;
   return holder !== undefined && !/^X(?!wayland)/.test(holder);
 }
 

@@ -81,7 +81,11 @@ Gtk.main()`;
 test("no picture is taken while another app has a menu open, which Sway does not list", async () => {
   await person.activate(theirs.window);
   const window = await (await Caller.visit(stage)).window(form.title);
-  const outcome = () => window.capture().then(() => "taken", ({ code }) => code);
+  const outcome = () =>
+    window.capture().then(
+      () => "taken",
+      ({ code }) => code,
+    );
   expect(await outcome()).toBe("taken");
   await person.move(await theirs.middle("Count"), theirs.window);
   await person.click(await theirs.middle("Options"), theirs.window, 3);
@@ -106,7 +110,8 @@ test("a tiled window is captured and clicked where it lies", async () => {
 });
 
 test.each(["scale 1.5", "transform 90", "transform flipped-270"])("a second monitor with %s", async (manner) => {
-  if (!(await desktop.run("swaymsg", ["-t", "get_outputs"])).includes("HEADLESS-2")) await swaymsg(desktop, "create_output");
+  if (!(await desktop.run("swaymsg", ["-t", "get_outputs"])).includes("HEADLESS-2"))
+    await swaymsg(desktop, "create_output");
   await swaymsg(desktop, `output HEADLESS-2 mode 1500x1500 position 1920 0 scale 1 transform normal ${manner}`);
   await swaymsg(desktop, `[con_id=${form.window}] floating enable, resize set 884 647, move absolute position 1960 80`);
   const window = await inFront();
@@ -130,7 +135,9 @@ test("a compositor that is not known is named, and gets no call", async () => {
   const agent = await Agent.connect(desktop, { env: { WAYLAND_DISPLAY: "wayland-2", DISPLAY: "" } });
   onTestFinished(() => agent.close());
   expect(await agent.ok("status")).toMatch(/stranger[^]*refused|refused[^]*stranger/);
-  expect((await agent.call("press_key", { app: form.app, key: "a" })).text).toMatch(/^unsupported_capability: stranger/i);
+  expect((await agent.call("press_key", { app: form.app, key: "a" })).text).toMatch(
+    /^unsupported_capability: stranger/i,
+  );
 });
 
 test("an X11 desktop that is nested in the session stays X11, and XWayland's display leads to Wayland", async () => {
@@ -138,7 +145,10 @@ test("an X11 desktop that is nested in the session stays X11, and XWayland's dis
   const nested = `:${String((await once(server.stdout, "data"))[0]).trim()}`;
   // As a shell that was given only another DISPLAY.
   desktop.spawn("sleep", ["600"], { DISPLAY: nested });
-  for (const [DISPLAY, kind] of [[nested, /X11/], [desktop.env.DISPLAY, /Wayland \(Sway\)/]]) {
+  for (const [DISPLAY, kind] of [
+    [nested, /X11/],
+    [desktop.env.DISPLAY, /Wayland \(Sway\)/],
+  ]) {
     const agent = await Agent.connect(desktop, { env: { DISPLAY, WAYLAND_DISPLAY: undefined } as never });
     onTestFinished(() => agent.close());
     expect(await agent.ok("status")).toMatch(kind!);
