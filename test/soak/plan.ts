@@ -2,6 +2,8 @@
 import { createHash } from "node:crypto";
 
 export const toolkits = ["gtk3", "gtk4", "qt5"] as const;
+/** An action takes GTK 4 twice as long as the others. */
+const appsByShare = [0, 0, 1, 2, 2];
 export const clients = ["claude-code", "codex", "gemini-cli"];
 
 /** What an agent does, the kind of control that it needs, and its share of the actions. */
@@ -124,8 +126,8 @@ export function planOf(seed: number, actions: number): Turn[] {
   return Array.from({ length: count }, (_, index) => {
     const [agent, calm] = [below(clients.length), index >= count * calmFrom];
     const length = Math.floor(((index + 1) * actions) / count) - Math.floor((index * actions) / count);
-    let app = below(toolkits.length);
-    const steps = Array.from({ length }, () => step(below(6) === 0 ? (app = below(toolkits.length)) : app));
+    let app = oneOf(appsByShare);
+    const steps = Array.from({ length }, () => step(below(6) === 0 ? (app = oneOf(appsByShare)) : app));
     const strikes = index % (calm ? turnsPerFault : faultEvery) === 0;
     return { agent, steps, personCopies: below(4) === 0, ...(strikes && { fault: fault(calm, agent, app) }) };
   });

@@ -70,7 +70,7 @@ class Churn:
 
     def assign(self, control):
         number = next(self.numbers)
-        control.key, control.stubborn = f"{TITLE}n{number}z", number % 16 == 0
+        control.key, control.stubborn = f"{TITLE}n{number}z", number % 32 == 14
         self.churning = True
         self.dress(control)
         self.churning = False
