@@ -1,6 +1,7 @@
 // The person's clipboard outlives the helper that holds it.
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Agent, until } from "../rig/index.ts";
+import { Agent, python, until } from "../rig/index.ts";
 import { scene } from "../safety/scene.ts";
 
 const { desktop, form, helperPid } = await scene();
@@ -31,4 +32,13 @@ test.each(["SIGKILL", "SIGTERM"])("after %s it is served until the person copies
   expect(await heirs()).not.toBe("");
   await personCopies("newer");
   await expect.poll(heirs).toBe("");
+});
+
+test("it comes back when the app ends in the middle of the agent's copy", async () => {
+  const app = desktop.spawn(python, [join(import.meta.dirname, "dying_copier.py")]);
+  const { id } = await desktop.window("Dying copier");
+  await personCopies("the person's");
+  await agent.call("press_key", { window: id, key: "Ctrl+C" });
+  await until("the app to end", () => app.exitCode === 0);
+  await expect.poll(clipboard).toBe("the person's");
 });

@@ -119,6 +119,9 @@ class Clipboard:
         owner = selection.owner()
         if owner == X.NONE or (window and use is Use.COPY and self.is_apps(owner, window)):
             selection.keep(content, time)
+        # The next helper can have been quicker. It found nothing to keep, and leaves nothing after its paste.
+        elif await self._own.until(lambda: selection.claim is not before and not selection.claim.owner, _SLOW_COPY_S):
+            selection.keep(content, selection.claim.time)
         if window and selection.loan:
             await self._end(selection, selection.loan, window)
         elif window and use is Use.COPY:
@@ -153,7 +156,12 @@ class Clipboard:
 
     async def _move_copy(self, agent: object, window: Window, persons: Content) -> None:
         selection = self.clipboard
-        if not self.is_apps(selection.claim.owner, window):
+
+        def displaced() -> bool:
+            """An app that has ended since its copy has left nothing at all."""
+            return self.is_apps(selection.claim.owner, window) or not selection.owner()
+
+        if not displaced():
             return
         try:
             self._agents[agent] = await selection.read()
@@ -161,8 +169,7 @@ class Clipboard:
             self.forget(agent)
             log.warning("the agent's copy was dropped: %s", failure.message)
         # Some apps claim it twice for one copy.
-        claim = selection.claim
-        if self.is_apps(claim.owner, window) and selection.keep(persons, claim.time) and not persons:
+        if displaced() and selection.keep(persons, selection.claim.time) and not persons:
             selection.end_loan()
 
     def _require_ours(self) -> None:
