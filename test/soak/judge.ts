@@ -86,12 +86,8 @@ function attribute(record: Record, app: string, landings: Map<Action, Line>, ver
     (stalls.find(({ from, to }) => from < end + lateMs && to > end)?.to ?? end) + lateMs;
 
   /** No system lets a check and an act be one step, so a change between the two cannot be seen in time. */
-  const overtaking = (action: Action, line: Line) => {
-    const since = churns.filter(({ time }) => time > (action.clearedAt ?? action.start) && time <= line.time);
-    return since.some(({ keys }) => keys?.includes(line.key ?? "") || line.key === "")
-      ? since.find(({ keys }) => keys?.includes(action.key))
-      : undefined;
-  };
+  const overtaking = ({ key, start, clearedAt = start }: Action, line: Line) =>
+    churns.find(({ time, keys }) => time > clearedAt && time <= line.time && keys?.includes(key));
   const land = (action: Action, line: Line) => {
     const where = `${JSON.stringify(line).slice(0, 200)} in ${app}; ${told(action)}`;
     const churn = action.key === line.key ? undefined : overtaking(action, line);
@@ -114,7 +110,10 @@ function attribute(record: Record, app: string, landings: Map<Action, Line>, ver
     if (line.event === "text") {
       const text = String(line.value);
       const before = [...(held.get(line.key) ?? [])];
-      held.set(line.key, text.match(tokens) ?? []);
+      held.set(
+        line.key,
+        (text.match(tokens) ?? []).filter((token) => byToken.has(token)),
+      );
       const fresh = held
         .get(line.key)!
         .filter((token) => !before.includes(token) || !before.splice(before.indexOf(token), 1));

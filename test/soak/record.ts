@@ -80,6 +80,6 @@ export const emptyRecord = (): Record => ({
 });
 
 /** No action writes another's text, and no other text looks like one. The keymap has to be lent an é. */
-export const tokenOf = (number: number) => `T${number % 8 ? "e" : "é"}${number}.`;
-export const tokens = /T[eé]\d+\./g;
+export const tokenOf = (number: number) => `T${number % 8 ? "e" : "é"}${String(number).padStart(5, "0")}.`;
+export const tokens = /T[eé]\d{5,}\./g;
 export const personsText = "the person's";

@@ -104,7 +104,7 @@ export class Seat {
     for (const [, mark, number, role, name = ""] of text.matchAll(/^([-+~]?) *\[(\d+)\] (\w+) "([^"]*)"/gm)) {
       const [id, [label = "", key = ""]] = [Number(number), name.split(" ")];
       if (mark === "-") view.controls.delete(id);
-      else if (label === "Sent") view.status = id;
+      else if (label === "Sent" || label === "Refreshed") view.status = id;
       else if (label === "Order") order = key;
       else if (label in kinds && role !== "text") view.controls.set(id, { id, kind: kinds[label]!, key, name });
       // A diff does not always show the row that a button is in.
