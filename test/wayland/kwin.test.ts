@@ -1,5 +1,5 @@
 // What is KWin's own: its leave, its global shortcuts and its script.
-import { readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
@@ -149,6 +149,38 @@ test("Esc in the agent's host stops the agent, and the host gets it too", async 
   await person.press("Escape");
   await host.saw({ event: "escape" });
   await host.saw({ event: "key", key: "Escape", down: true });
+});
+
+test("the portal's file dialog is its app's own, and saves the file", async () => {
+  // As a login would have it. The portal that the first app called up knew of no desktop.
+  desktop.write(
+    ".config/xdg-desktop-portal/portals.conf",
+    "[preferred]\ndefault=none\norg.freedesktop.impl.portal.FileChooser=kde\n",
+  );
+  await desktop.run("dbus-update-activation-environment", ["--all"]);
+  desktop.spawn("/usr/libexec/xdg-desktop-portal", ["--replace"]);
+  const portal = ["--session", "-d", "org.freedesktop.portal.Desktop", "-o", "/org/freedesktop/portal/desktop"];
+  await until(
+    "the portal",
+    async () => (await desktop.run("gdbus", ["introspect", ...portal]).catch(String)).includes("FileChooser"),
+    60_000,
+  );
+
+  const script = join(import.meta.dirname, "gnome_saver.py");
+  const editor = desktop.spawn(python, ["-B", script], { GTK_USE_PORTAL: "1" });
+  onTestFinished(() => void editor.kill());
+  await person.activate((await desktop.window("Saver")).id);
+  const model = await Agent.connect(desktop, { settings: { approval: "ask", allowedApps: [script] } });
+  onTestFinished(() => model.close());
+  const act = (tool: string, args = {}) => model.ok(tool, { app: `pid:${editor.pid}`, ...args });
+  await act("wait_for", { name: "Export…" });
+  await act("click", { name: "Export…" });
+  expect((await desktop.window(/^Export/)).pid).not.toBe(editor.pid);
+  await act("wait_for", { name: "Save", role: "button", timeout_ms: 60_000 });
+  await act("press_key", { key: "Ctrl+A" });
+  await act("type_text", { text: "final.txt\n", keystrokes: true });
+  const saved = join(desktop.home, "final.txt");
+  await expect.poll(() => existsSync(saved) && readFileSync(saved, "utf8")).toBe("through the portal");
 });
 
 test("a killed helper leaves no key down, no shortcut and no script", async () => {
