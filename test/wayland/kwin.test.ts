@@ -107,6 +107,13 @@ app = Gtk.Application()\napp.connect("activate", show)\napp.run()`;
   });
 });
 
+test("the stop key is found on the person's layout", async () => {
+  const { caller } = await agent();
+  await caller.request("windows", {});
+  await person.press("ctrl+alt+shift+period");
+  await expect.poll(() => caller.interruptions).toMatchObject([{ reason: "stop_key" }]);
+});
+
 test("an X11 window is its real process's, whatever pid it claims", async () => {
   const claim = `from gi.repository import GdkX11\nimport subprocess
 window.hide()

@@ -2,6 +2,7 @@
 
 import contextlib
 
+from ...desktop import NoDisplay
 from ...failure import Failure
 from ..backend import Backend
 from ..data_control import DataControl
@@ -11,6 +12,7 @@ from .bus import Bus, Remote
 from .camera import KWinCamera
 from .grant import Grant
 from .input import KWinInput
+from .keymap import Keymap
 from .layout import KWinLayout
 from .script import KWIN, Script
 from .watcher import KWinWatcher
@@ -29,14 +31,22 @@ _CAPABILITIES = {
 
 
 async def start(display: Display) -> Backend:
+    try:
+        return await _assemble(display)
+    except Failure as failure:
+        raise NoDisplay(failure.message) from failure
+
+
+async def _assemble(display: Display) -> Backend:
     bus = await Bus.open()
-    script, grant = Script(bus), Grant()
+    script, grant, keymap = Script(bus), Grant(), Keymap(display)
     layout = KWinLayout(script)
     await script.load(display.pid)
     await layout.follow_lock_screen(bus)
-    watcher = KWinWatcher(display, bus, script, layout)
+    await display.roundtrip()
+    watcher = KWinWatcher(display, bus, script, layout, keymap)
     await watcher.shortcuts.clear()
-    camera, keys_and_pointer = KWinCamera(grant, layout), KWinInput(grant, bus, watcher.shortcuts, watcher)
+    camera, keys_and_pointer = KWinCamera(grant, layout), KWinInput(grant, bus, keymap, watcher)
     watcher.pass_escape_on = keys_and_pointer.pass_escape_on
 
     capabilities = dict(_CAPABILITIES)

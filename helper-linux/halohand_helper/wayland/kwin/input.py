@@ -2,8 +2,6 @@
 
 import asyncio
 import contextlib
-import os
-import re
 from collections.abc import AsyncIterator, Sequence
 
 from ...failure import Failure
@@ -12,8 +10,8 @@ from ..portal_keymap import Keys, keys_of
 from ..wire import Display
 from .bus import Bus, Remote
 from .grant import FAKE_INPUT, KEY_STATE, Deputy, Grant
+from .keymap import Keymap
 from .script import KWIN
-from .shortcuts import Shortcuts
 from .watcher import KWinWatcher
 
 _LAYOUTS = Remote(KWIN, "/Layouts", "org.kde.KeyboardLayouts")
@@ -27,16 +25,15 @@ _LET_GO_S = 2.0
 
 
 class KWinInput(KeycodeInput):
-    def __init__(self, grant: Grant, bus: Bus, shortcuts: Shortcuts, watcher: KWinWatcher) -> None:
+    def __init__(self, grant: Grant, bus: Bus, keymap: Keymap, watcher: KWinWatcher) -> None:
         self._grant = grant
         self._bus = bus
-        self._shortcuts = shortcuts
+        self._keymap = keymap
+        self._shortcuts = watcher.shortcuts
         self._watcher = watcher
         self._granted: tuple[Display, Deputy] | None = None
         self._connecting = asyncio.Lock()
         self._device = 0
-        self._keymap = ""
-        self._several_layouts = False
         self._caps = False
         self._down: set[str] = set()
         self._ours: set[str] = set()
@@ -58,8 +55,8 @@ class KWinInput(KeycodeInput):
 
     async def keys(self) -> Keys:
         self._display.pump()
-        group = (await self._bus.call(_LAYOUTS, "getLayout"))[0] if self._several_layouts else 0
-        return keys_of(self._keymap, group, self._caps)
+        group = (await self._bus.call(_LAYOUTS, "getLayout"))[0] if self._keymap.layouts > 1 else 0
+        return keys_of(self._keymap.text, group, self._caps)
 
     async def strike(self, keysym: int, modifiers: Sequence[str]) -> None:
         if taker := await self._shortcuts.taker(keysym, modifiers):
@@ -132,7 +129,6 @@ class KWinInput(KeycodeInput):
             self._device = display.bind(FAKE_INPUT, 4)
             display.send(self._device, _AUTHENTICATE, "ss", "halohand", "Lets agents work in apps")
             display.send(display.bind(KEY_STATE, 5, {0: ("uu", self._key_changed)}), 0)
-            display.create(display.bind("wl_seat", 1), 1, events={0: ("uhu", self._keymap_changed)})
             self._watcher.listen_on(display)
             await display.roundtrip()
 
@@ -143,8 +139,3 @@ class KWinInput(KeycodeInput):
             (self._down.add if state else self._down.discard)(_MODIFIERS[key])
             (self._let_go.clear if self._down else self._let_go.set)()
             self._watcher.in_chord = bool(self._down - self._ours)
-
-    def _keymap_changed(self, _format: int, descriptor: int, size: int) -> None:
-        self._keymap = os.pread(descriptor, size, 0).rstrip(b"\0").decode()
-        os.close(descriptor)
-        self._several_layouts = bool(re.search(r"name\[(Group)?2\]", self._keymap))

@@ -45,6 +45,9 @@ class Script:
         (pid,) = await self._bus.call(DAEMON, "GetConnectionUnixProcessID", "s", owner)
         if compositor not in (pid, *ancestors(pid)[:1]):
             raise Failure("computer_use_unavailable", "the KWin on the session bus is not that of WAYLAND_DISPLAY")
+        (about,) = await self._bus.call(Remote(KWIN, "/KWin", KWIN), "supportInformation")
+        if "KWin version: 5." in about:
+            raise Failure("computer_use_unavailable", "on Wayland, halohand needs Plasma 6. Log in to Plasma (X11)")
         if await self._bus.call(DAEMON, "RequestName", "su", _NAME, _DO_NOT_QUEUE) != (_PRIMARY_OWNER,):
             raise Failure("computer_use_unavailable", "another helper is using this KWin")
         # A killed helper's script may not have noticed yet.

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...log import log
 from .bus import Bus, Remote
+from .keymap import Keymap
 
 _SERVICE = Remote("org.kde.kglobalaccel", "/kglobalaccel", "org.kde.KGlobalAccel")
 _COMPONENT = Remote(_SERVICE.name, "/component/halohand", "org.kde.kglobalaccel.Component")
@@ -20,12 +21,8 @@ _SHIFT, _CTRL, _ALT, _ = _MODIFIERS.values()
 _SPECIAL = 1 << 24
 _KEYSYMS = {0xFF1B: 0, 0xFF09: 1, 0xFF08: 3, 0xFF0D: 4, 0xFF63: 6, 0xFFFF: 7, 0xFF61: 9, 0xFF50: 0x10, 0xFF57: 0x11}
 _KEYSYMS |= {0xFF51 + index: 0x12 + index for index in range(6)} | {0xFFBE + index: 0x30 + index for index in range(24)}
-_KEYS = {
-    # The agent's own modifiers may be down just then.
-    ESCAPE: [_SPECIAL | shift | ctrl for shift in (0, _SHIFT) for ctrl in (0, _CTRL)],
-    # KWin names a key by what it gives with Shift, which depends on the layout.
-    STOP: [_CTRL | _ALT | _SHIFT | ord("."), *(_CTRL | _ALT | ord(sign) for sign in ">:,ЮÇ")],
-}
+# The agent's own modifiers may be down just then.
+_ESCAPES = [_SPECIAL | shift | ctrl for shift in (0, _SHIFT) for ctrl in (0, _CTRL)]
 
 
 def _sequence(key: int) -> tuple[list[int]]:
@@ -33,18 +30,20 @@ def _sequence(key: int) -> tuple[list[int]]:
 
 
 class Shortcuts:
-    def __init__(self, bus: Bus, pressed: Callable[[str], None]) -> None:
+    def __init__(self, bus: Bus, keymap: Keymap, pressed: Callable[[str], None]) -> None:
         self._bus = bus
         self._wanted: set[str] = set()
         self._held: dict[str, asyncio.Future[tuple[list[tuple[list[int]]]]]] = {}
         self._lent = False
+        self._keymap = keymap
+        keymap.on_change = self._rebind
         bus.subscribe(_COMPONENT, "globalShortcutPressed", lambda _component, name, _time: pressed(name))
 
     async def clear(self) -> None:
         """Also of what an earlier helper has left."""
         self._wanted.clear()
         self._held.clear()
-        await asyncio.gather(*map(self._unregister, _KEYS))
+        await asyncio.gather(*map(self._unregister, (ESCAPE, STOP)))
 
     def hold(self, names: set[str]) -> None:
         self._wanted = names
@@ -87,9 +86,18 @@ class Shortcuts:
         for name in wanted - self._held.keys():
             action = ["halohand", name, "halohand", "Stop the agent"]
             self._bus.call(_SERVICE, "doRegister", "as", action).add_done_callback(_report)
-            keys = [_sequence(key) for key in _KEYS[name]]
+            keys = [_sequence(key) for key in (_ESCAPES if name == ESCAPE else self._stop_keys())]
             self._held[name] = self._bus.call(_SERVICE, "setShortcutKeys", "asa(ai)u", action, keys, _PRESENT_AND_EXACT)
             self._held[name].add_done_callback(_report)
+
+    def _stop_keys(self) -> list[int]:
+        signs = self._keymap.shifted_full_stops()
+        return [_CTRL | _ALT | _SHIFT | ord("."), *(_CTRL | _ALT | ord(sign) for sign in signs)]
+
+    def _rebind(self) -> None:
+        if self._held.pop(STOP, None):
+            self._unregister(STOP).add_done_callback(_report)
+            self._update()
 
     def _unregister(self, name: str) -> asyncio.Future[tuple[object, ...]]:
         return self._bus.call(_SERVICE, "unregister", "ss", "halohand", name)

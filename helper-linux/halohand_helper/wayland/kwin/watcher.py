@@ -15,6 +15,7 @@ from ...log import log
 from ..activity import Activity
 from ..wire import Display
 from .bus import Bus
+from .keymap import Keymap
 from .layout import KWinLayout
 from .script import Script
 from .shortcuts import ESCAPE, STOP, Shortcuts
@@ -29,8 +30,8 @@ _CHORD_MS = 500
 
 
 class KWinWatcher:
-    def __init__(self, display: Display, bus: Bus, script: Script, layout: KWinLayout) -> None:
-        self.shortcuts = Shortcuts(bus, self._shortcut)
+    def __init__(self, display: Display, bus: Bus, script: Script, layout: KWinLayout, keymap: Keymap) -> None:
+        self.shortcuts = Shortcuts(bus, keymap, self._shortcut)
         self.pass_escape_on: Callable[[], Awaitable[None]]
         self.in_chord = False
         self._display = display
