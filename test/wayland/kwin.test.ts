@@ -1,5 +1,5 @@
 // What is KWin's own: its leave, its global shortcuts and its script.
-import { existsSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
@@ -44,7 +44,7 @@ async def main(): print((await Display.open()).globals)\nasyncio.run(main())`;
     const entry = join(desktop.home, ".local/share/applications/halohand-kwin.desktop");
     const [model, window] = [await Agent.connect(desktop), await agent()];
     onTestFinished(() => model.close());
-    renameSync(entry, join(desktop.home, "withdrawn"));
+    expect(await desktop.run(python, [join(checkout, "helper-linux/withdraw.py")])).toContain("KWin");
     expect(await model.ok("status")).toMatch(/KWin's leave.*halohand setup/s);
     await fails(window.act([key("a")]), "permission_denied", "none");
     await window.find("Count");

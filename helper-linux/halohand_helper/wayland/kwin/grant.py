@@ -64,9 +64,12 @@ class Grant:
         while not await self._holds() and loop.time() < deadline:
             await asyncio.sleep(0.2)
 
-    def withdraw(self) -> None:
+    def withdraw(self) -> bool:
+        """Whether there was any."""
+        given = self._entry.exists()
         for path in (self._entry, self._program):
             path.unlink(missing_ok=True)
+        return given
 
     def refusal(self) -> Failure:
         return Failure("permission_denied", f"halohand lacks {_WHAT}. {self._fix}", "none")
