@@ -53,6 +53,11 @@ def test_a_program_is_known_by_its_executable_and_by_its_class():
     assert matching([vault, notes], running("/usr/bin/vault"), ["Notes"]) == [notes.entry, vault.entry]
 
 
+def test_a_program_is_not_named_after_the_entry_of_its_settings():
+    known = [Known.of(entry(command), "/usr/bin/notes") for command in ("notes --preferences", "notes %U")]
+    assert matching(known, running("/usr/bin/notes"), [])[0] == known[1].entry
+
+
 def test_a_script_has_neither_its_interpreters_entry_nor_another_scripts():
     known = [
         Known.of(entry(command, more), "/usr/bin/python3")
