@@ -47,7 +47,6 @@ idle-delay=uint32 0
 [org/gnome/desktop/input-sources]
 sources=[('xkb', '${layout}')]
 [org/gnome/mutter]
-attach-modal-dialogs=false
 auto-maximize=false
 `;
 
@@ -78,6 +77,11 @@ export async function logIn(desktop: WaylandDesktop, { width, height, scale }: S
   );
   Object.assign(desktop.env, env, { WAYLAND_DISPLAY: "wayland-0" });
   await desktop.run("dbus-update-activation-environment", ["--all"]);
+  if (scale === 1) return;
+  // It tells X11 apps, and so the card, of the scale.
+  desktop.spawn("/usr/libexec/gsd-xsettings");
+  const resources = () => desktop.run("xprop", ["-root", "RESOURCE_MANAGER"]);
+  await until("the scale of X11 apps", async () => (await resources()).includes("Xft.dpi"), 60_000);
 }
 
 async function prepare(desktop: WaylandDesktop, setup: Setup) {
