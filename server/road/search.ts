@@ -4,7 +4,7 @@ import { bestOf, fits, fitsRole, isDatum, matches, type Match, type Query } from
 import { has, nodeOf, parseAddress, walk, type Node } from "../view/outline.ts";
 import { plainLabel } from "../view/text.ts";
 import type { Sight } from "./sight.ts";
-import { pagesOf, tablesIn } from "./tables.ts";
+import { isTooWide, pagesOf, tablesIn } from "./tables.ts";
 
 export interface Found {
   nodes: Node[];
@@ -23,7 +23,7 @@ export interface Lookup {
   unsearched?: boolean;
 }
 
-export const searchLimit = "a search covers 30,000 elements, 100,000 cells and 8 million characters";
+export const searchLimit = "a search covers 30,000 elements, 100,000 cells, 256 columns and 8 million characters";
 
 function lookupOf(found: Match[]): Lookup {
   const nodes = bestOf(found).map(({ node }) => node);
@@ -109,7 +109,11 @@ export async function cellsAway(
       return { element: cell, name: texts[column] ?? "", value, children, anchor: cell };
     }),
   );
-  return { nodes, count: hits.length, truncated: budget <= 0 };
+  return {
+    nodes,
+    count: hits.length,
+    truncated: budget <= 0 || tablesIn(roots).some(({ element }) => isTooWide(element)),
+  };
 }
 
 /** What the window is for: its sheet, its document, its long text field or its table. Else the window itself. */

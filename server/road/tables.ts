@@ -15,6 +15,10 @@ export const sheetGap = { rows: 40, columns: 8 };
 const cellsPerPage = 1200;
 const widestTable = 256;
 
+/** A sheet has thousands of columns, but no content in them that anyone has to be told of. */
+export const isTooWide = ({ table }: Element): boolean =>
+  table !== undefined && !table.sheet && table.columns > widestTable;
+
 export const tablesIn = (roots: Node[]): Node[] => [...walk(roots)].filter(({ element }) => element.table);
 
 const isFilled = (text: string): boolean => text !== "";

@@ -5,7 +5,7 @@ import { limits } from "../limits.ts";
 import { refusePassword } from "../road/hand.ts";
 import { mainContent } from "../road/search.ts";
 import type { Sight } from "../road/sight.ts";
-import { pagesOf, sheetGap } from "../road/tables.ts";
+import { isTooWide, pagesOf, sheetGap } from "../road/tables.ts";
 import { addressOf, has, nodeOf, type Node } from "../view/outline.ts";
 import { counted, lengthOf, quote, sliceOf } from "../view/text.ts";
 import { defineRead } from "./define.ts";
@@ -102,6 +102,7 @@ async function rowsOf(sight: Sight, table: Node, { offset, limit, budget }: Pagi
     }
     if (full) break;
   }
+  if (isTooWide(table.element)) lines.push("… Only the first 256 columns are read; scroll to see the rest.");
   const more = end < total && (full || end - offset >= limit);
   const extent = `rows=${String(offset)}-${String(end)}${sheet ? "" : `/${String(total)}`}`;
   const gap = sheet ? `; ends after ${String(sheetGap.rows)} empty rows, pass offset to look further` : "";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { limits } from "../../server/limits.ts";
-import { python, testDesktop } from "../rig/index.ts";
+import { python, testDesktop, until } from "../rig/index.ts";
 import { cappedAgent } from "./capped.ts";
 
 const desktop = await testDesktop();
@@ -48,4 +48,22 @@ test("a table too long to search, whose every row can still be read", { timeout:
   expect((await call("wait_for", { name: "Row 1000000", gone: true })).text).toMatch(
     /^unsupported_capability: .*100,000 cells/,
   );
+});
+
+test("a table too wide to read", async () => {
+  const call = await vast("columns", 2560);
+  expect((await call("read_text")).text).toMatch(/Row 2.*Only the first 256 columns/s);
+  expect((await call("find", { text: "Nowhere" })).text).toMatch(/too large to search whole.*256 columns/);
+});
+
+test("a clipboard too large to put back is left alone", async () => {
+  const call = await vast("document", 4000);
+  const copier = desktop.spawn("sh", ["-c", "head -c 480M /dev/zero | xclip -quiet -selection clipboard -t image/png"]);
+  onTestFinished(() => void process.kill(-copier.pid!, "SIGKILL"));
+  const formats = () => desktop.run("xclip", ["-o", "-selection", "clipboard", "-t", "TARGETS"]).catch(() => "");
+  await until("the copy", formats, 50_000);
+  expect((await call("paste_text", { name: "Text", text: "x" })).text).toMatch(/^unsupported_capability: .*48 MB/);
+  expect((await call("read_text")).text).toContain("chars=0-4000/4000");
+  // It ends when another takes the clipboard.
+  expect(copier.exitCode).toBeNull();
 });

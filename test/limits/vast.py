@@ -1,4 +1,4 @@
-"""A window with ten times as much of one thing as halohand reads. `vast.py table|document|controls|width SIZE`"""
+"""A window with ten times as much of one thing as halohand reads. `vast.py table|columns|document|controls|width SIZE`"""
 
 import sys
 
@@ -10,10 +10,10 @@ KIND, SIZE = sys.argv[1], int(sys.argv[2])
 
 class Rows(QAbstractTableModel):
     def rowCount(self, _=None):
-        return SIZE
+        return SIZE if KIND == "table" else 2
 
     def columnCount(self, _=None):
-        return 1
+        return 1 if KIND == "table" else SIZE
 
     def data(self, index, role):
         return f"Row {index.row() + 1}" if role == Qt.DisplayRole else None
@@ -50,6 +50,8 @@ def width():
 
 app = Q.QApplication([])
 shown = Q.QWidget(windowTitle=KIND)
-Q.QVBoxLayout(shown).addWidget({"table": table, "document": document, "controls": controls, "width": width}[KIND]())
+Q.QVBoxLayout(shown).addWidget(
+    {"table": table, "columns": table, "document": document, "controls": controls, "width": width}[KIND]()
+)
 shown.show()
 app.exec()

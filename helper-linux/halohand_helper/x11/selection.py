@@ -10,13 +10,12 @@ from Xlib.ext import xfixes
 
 from ..failure import Failure
 from .connection import VANISHED, Connection, Event
-from .transfer import Deliveries, Format, Unanswered, fetch, take
+from .transfer import LIMIT_BYTES, TOO_LARGE, Deliveries, Format, Unanswered, fetch, take
 from .tree import resource_id
 
 Content = dict[int, Format]
 
 CONCEALED = "x-kde-passwordManagerHint"
-_LIMIT_BYTES = 48 * 1024 * 1024
 # Asking for one of these does something, or says nothing of the content.
 _NOT_CONTENT = ("TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS", "DELETE", "INSERT_SELECTION", "INSERT_PROPERTY")
 # These name a resource that goes with its owner.
@@ -96,7 +95,7 @@ class Selection:
 
     async def _fetch_all(self) -> Content:
         atom = self._connection.atom
-        listed = await fetch(self._connection, self._atom, atom("TARGETS"), _LIMIT_BYTES)
+        listed = await fetch(self._connection, self._atom, atom("TARGETS"), LIMIT_BYTES)
         targets = _numbers(listed) if listed else [atom("UTF8_STRING"), Xatom.STRING]
         if atom(CONCEALED) in targets:
             # Its owner clears it after a while, which it could no longer do if we served it.
@@ -106,10 +105,10 @@ class Selection:
         # Apps offer the same bytes under many names.
         distinct: dict[bytes, bytes] = {}
         for target in dict.fromkeys(target for target in targets if target not in skipped):
-            room = _LIMIT_BYTES - sum(map(len, distinct))
+            room = LIMIT_BYTES - sum(map(len, distinct))
             if item := await fetch(self._connection, self._atom, target, room):
                 if len(item.data) > room:
-                    raise Unanswered("it is too large")
+                    raise Unanswered(TOO_LARGE)
                 content[target] = item._replace(data=distinct.setdefault(item.data, item.data))
         return content
 

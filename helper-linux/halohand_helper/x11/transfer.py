@@ -10,6 +10,8 @@ from .connection import Connection, Event
 
 # Below the longest request that every X server takes.
 PIECE_BYTES = 200_000
+LIMIT_BYTES = 48 * 1024 * 1024
+TOO_LARGE = "it is larger than the limit of 48 MB"
 _OWNER_S = 2.0
 _STALLED_S = 10.0
 
@@ -65,7 +67,7 @@ async def fetch(connection: Connection, selection: int, target: int, limit: int)
             if piece.type and not piece.data:
                 return piece._replace(data=bytes(data))
             data += piece.data
-        raise Unanswered("it is too large")
+        raise Unanswered(TOO_LARGE)
     finally:
         stop()
         window.destroy()
