@@ -67,3 +67,12 @@ test("a clipboard too large to put back is left alone", async () => {
   // It ends when another takes the clipboard.
   expect(copier.exitCode).toBeNull();
 });
+
+test("a page is exact wherever it starts, in a toolkit that counts UTF-16 units", async () => {
+  const call = await vast("faces", 70_000);
+  const characters = Array.from(Array.from({ length: 70_000 }, (_, number) => `👍${number}👍\n`).join(""));
+  for (const offset of [0, 1, 2, 3, 400_000, 500_001, characters.length - 5]) {
+    const [, page] = (await call("read_text", { offset, limit: 9 })).text.split("\n");
+    expect(JSON.parse(page!)).toBe(characters.slice(offset, offset + 9).join(""));
+  }
+});

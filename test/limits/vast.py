@@ -1,4 +1,4 @@
-"""A window with ten times as much of one thing as halohand reads. `vast.py table|columns|document|controls|width SIZE`"""
+"""A window with ten times as much of one thing as halohand reads. It takes the kind and the size."""
 
 import sys
 
@@ -31,6 +31,12 @@ def document():
     return view
 
 
+def faces():
+    view = Q.QPlainTextEdit(accessibleName="Text")
+    view.setPlainText("".join(f"👍{number}👍\n" for number in range(SIZE)))
+    return view
+
+
 def controls():
     window = Q.QWidget()
     for row in range(SIZE // 100):
@@ -51,7 +57,9 @@ def width():
 app = Q.QApplication([])
 shown = Q.QWidget(windowTitle=KIND)
 Q.QVBoxLayout(shown).addWidget(
-    {"table": table, "columns": table, "document": document, "controls": controls, "width": width}[KIND]()
+    {"table": table, "columns": table, "document": document, "faces": faces, "controls": controls, "width": width}[
+        KIND
+    ]()
 )
 shown.show()
 app.exec()

@@ -3,7 +3,7 @@
 from ..failure import Failure
 from ..parts import Action
 from . import calls
-from .fields import marks, whole_text
+from .fields import marks, text_from
 from .node import Node
 from .offsets import to_units, units
 from .scene import Scene
@@ -47,7 +47,7 @@ async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> No
 
 async def select_text(scene: Scene, action: Action, node: Node, start: int, end: int) -> None:
     if scene.toolkit.counts_utf16:
-        text = await whole_text(scene, node.path)
+        _, text = await text_from(scene, node.path, 0, end + 1)
         length, native = len(text), (to_units(text, start), to_units(text, end))
     else:
         length, native = await scene.link.one(node.path, calls.LENGTH) or 0, (start, end)

@@ -11,6 +11,9 @@ from .toolkits import Toolkit
 
 # Up to here, a text is fetched whole where its toolkit's offsets have to be converted.
 _SHORT = 20_000
+# An app would take so long over a very long text in one answer that it seemed hung.
+_PIECE = 500_000
+_LONGEST = 8_000_000
 
 
 async def _text_between(scene: Scene, path: str, start: int, end: int) -> str:
@@ -27,13 +30,24 @@ async def whole_text(scene: Scene, path: str, most: int | None = None) -> str:
 
 async def text_from(scene: Scene, path: str, start: int, end: int) -> tuple[int, str]:
     """How many characters were left out, and the text from there to `end` at least."""
-    if scene.toolkit.counts_utf16 or scene.toolkit is Toolkit.GECKO:
-        # Only the text before an offset tells where that is in these toolkits' units.
+    if scene.toolkit is Toolkit.GECKO:
         text = unpadded(scene.toolkit, await whole_text(scene, path, 2 * end))
         return min(start, len(text)), text[start:]
+    wide = scene.toolkit.counts_utf16
     length = await scene.link.one(path, calls.LENGTH) or 0
-    start, end = min(start, length), min(end, length)
-    return start, str(await scene.link.one(path, calls.text_between(start, end)) or "") if end > start else ""
+    # Only the text before an offset tells where that is in UTF-16 units.
+    first = at = count = 0 if wide else min(start, length)
+    pieces = []
+    while at < length and count < end:
+        stop = min(length, at + min(_PIECE, end - count + 2))
+        piece = await _text_between(scene, path, at, stop)
+        # A piece can end in half a character, which the next one then starts with.
+        piece = piece[:-1] if wide and stop < length else piece
+        if not piece:
+            break
+        pieces.append(piece)
+        at, count = at + (units(piece) if wide else len(piece)), count + len(piece)
+    return min(start, count), "".join(pieces)[start - first :]
 
 
 def unpadded(toolkit: Toolkit, text: str) -> str:
@@ -58,7 +72,11 @@ async def field(scene: Scene, node: Node, most: int, in_full: bool) -> Data:
     wide = scene.toolkit.counts_utf16 or scene.toolkit is Toolkit.GECKO
     # A read never pays for a long text's size, so what lies outside its excerpt is counted in the toolkit's units.
     first, last = (0, length) if wide and (in_full or length <= _SHORT) else around(centre, length, most * (1 + wide))
-    text = unpadded(scene.toolkit, await _text_between(scene, node.path, first, last)) if last else ""
+    if scene.toolkit.counts_utf16 and in_full and length > _PIECE:
+        # Every offset is exact. Only the length of what lies past the longest searched text may not be.
+        _, text = await text_from(scene, node.path, 0, max(_LONGEST, centre + most, end))
+    else:
+        text = unpadded(scene.toolkit, await _text_between(scene, node.path, first, last)) if last else ""
     if wide:
         inside = units(text)
 
