@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
-import { Agent, checkout, fixtureScript, python, until, Witness } from "../rig/index.ts";
+import { Agent, checkout, decodeImage, fixtureScript, python, until, Witness } from "../rig/index.ts";
 import { waylandStage } from "./stage.ts";
 
 const stage = await waylandStage({ layout: "de,ru" });
@@ -112,6 +112,17 @@ test("the stop key is found on the person's layout", async () => {
   await caller.request("windows", {});
   await person.press("ctrl+alt+shift+period");
   await expect.poll(() => caller.interruptions).toMatchObject([{ reason: "stop_key" }]);
+});
+
+test("the halo shows around the window while the agent has control, and is not listed", async () => {
+  const { x, y } = await desktop.bounds(form.window);
+  const beside = async () => decodeImage(await desktop.screenshot()).at({ x: x - 6, y: y + 300 });
+  const window = await agent();
+  await window.control();
+  await expect.poll(beside).not.toEqual([0, 0, 0]);
+  expect((await window.caller.request("windows", {})).windows).toMatchObject([{ id: form.window }]);
+  await window.caller.request("release", {});
+  await expect.poll(beside).toEqual([0, 0, 0]);
 });
 
 test("an X11 window is its real process's, whatever pid it claims", async () => {
