@@ -120,12 +120,13 @@ class Operations:
         return {"apps": await asyncio.to_thread(installed)}
 
     async def launch(self, request: Request) -> Data:
-        from .programs.launch import launch
+        from .programs.launch import launch, require_started
 
         self._charge.take(request)
-        pid = await launch(request.args)
+        child = await launch(request.args)
         if request.args["background"]:
-            self._windows.keep_focus_from(pid)
+            self._windows.keep_focus_from(child.pid)
+        await require_started(child)
         return {}
 
     async def read(self, request: Request) -> Data:

@@ -8,8 +8,10 @@ import { isOpenTo } from "./gates.ts";
 import { scopeOf, type Place } from "./place.ts";
 
 const appearMs = { started: 45_000, running: 5000 };
-/** How long a window that stays as it is may take to get its file and its tree, and anything that has a name. */
-const [fillMs, bareMs] = [10_000, 4000];
+/** How long one window is waited for while it shows nothing that has a name. Without the file, it may be a splash screen. */
+const bareMs = { withFile: 10_000, plain: 12_000, withoutFile: 30_000 };
+/** An app that plays its file never comes to rest. */
+const busyMs = 5000;
 const rest = { firstMs: 0, quietMs: 120, maxMs: 1500 };
 
 const names = ({ title }: Window, file: string): boolean => title.includes(parse(file).name);
@@ -44,22 +46,25 @@ export async function awaitArrival(
     const windows = JSON.stringify(places.map(({ window }) => [window.id, window.title]));
     const now = performance.now();
     if (windows !== last.windows) last = { windows, since: now, ready: false };
-    if (now > deadline || (place && (last.ready || now - last.since > fillMs || !isOpenTo(call, place)))) return place;
-    if (place) last.ready = await isReady(call, place, names(place.window, file), now - last.since > bareMs);
+    if (now > deadline || (place && (last.ready || !isOpenTo(call, place)))) return place;
+    if (place) {
+      const title = file === "" ? "plain" : names(place.window, file) ? "withFile" : "withoutFile";
+      const waited = now - last.since;
+      last.ready = waited > bareMs[title] || (await isReady(call, place, title === "withFile" || waited > busyMs));
+    }
     if (!last.ready) await call.request("change", { waitMs: 100 });
   }
 }
 
-async function isReady(call: Call, place: Place, hasFile: boolean, mayBeBare: boolean): Promise<boolean> {
+async function isReady(call: Call, place: Place, mayBeBusy: boolean): Promise<boolean> {
   const scope = scopeOf(place);
   try {
     const asked = performance.now();
     await call.request("act", (epoch) => ({ ...scope, epoch, steps: [], foreground: false, settle: rest }));
-    // One that plays its file never comes to rest.
-    if (!hasFile && performance.now() - asked >= rest.maxMs) return false;
+    if (!mayBeBusy && performance.now() - asked >= rest.maxMs) return false;
     const glimpse = { reach: "visible", maxElements: 60, valueLength: 0, glance: false } as const;
     const { elements, truncated, treeless } = await call.request("read", { ...scope, ...glimpse });
-    const filled = truncated || elements.some(({ name }, index) => mayBeBare || (index > 0 && name));
+    const filled = truncated || elements.some(({ name }, index) => index > 0 && name);
     return filled || treeless !== undefined;
   } catch (thrown) {
     // The person is at it already.

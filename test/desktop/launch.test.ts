@@ -20,3 +20,11 @@ test("an app that comes up with no tree says why", async () => {
   install("Plain", "test/background/tk_field.py");
   expect(await agent.ok("activate_app", { app: "Plain" })).toContain("has no tree. No Tk app has one.");
 });
+
+test("a program that refuses to run is not waited for", async () => {
+  desktop.write(
+    ".local/share/applications/sulky.desktop",
+    "[Desktop Entry]\nType=Application\nName=Sulky\nExec=false\n",
+  );
+  expect((await agent.call("activate_app", { app: "Sulky" })).text).toMatch(/^activation_failed: .*status 1/);
+});

@@ -13,14 +13,16 @@ from .entries import entries
 
 # The X server counts its time on the monotonic clock too.
 _LONG_AGO_S = 3600
+# No window is ready sooner.
+_LOOKS, _LOOK_S = 15, 0.02
 
 
-async def launch(args: Data) -> int:
-    """Gives the pid, which is also that of the new session."""
+async def launch(args: Data) -> "subprocess.Popen[bytes]":
+    """Its pid is also that of the new session."""
     return await asyncio.to_thread(_start, args["entry"], args.get("file"), args["env"], args["background"])
 
 
-def _start(entry_id: str, file: str | None, env: dict[str, str], background: bool) -> int:
+def _start(entry_id: str, file: str | None, env: dict[str, str], background: bool) -> "subprocess.Popen[bytes]":
     # `installed` reads the helper's own folders, so the entry that passed the gates is looked up there too.
     entry = entries(os.environ).get(entry_id)
     if entry is None:
@@ -50,4 +52,14 @@ def _start(entry_id: str, file: str | None, env: dict[str, str], background: boo
         raise Failure("activation_failed", f"{entry.name} did not start: {cause}.", "none") from cause
     # asyncio's own child processes are killed when the loop closes, and this one must outlive the helper.
     threading.Thread(target=child.wait, daemon=True).start()
-    return child.pid
+    return child
+
+
+async def require_started(child: "subprocess.Popen[bytes]") -> None:
+    """One that refuses to run says so at once, where nobody reads it. A launcher that has done its job ends with 0."""
+    for _ in range(_LOOKS):
+        if child.returncode is not None:
+            break
+        await asyncio.sleep(_LOOK_S)
+    if child.returncode:
+        raise Failure("activation_failed", f"The program ended at once, with status {child.returncode}.", "performed")
