@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from collections.abc import AsyncIterator, Sequence
 
 from ...failure import Failure
@@ -19,8 +20,9 @@ _AUTHENTICATE, _BUTTON, _AXIS, _MOVE, _KEY = 0, 2, 3, 9, 10
 _CAPS_LOCK = 0
 _MODIFIERS = {3: "alt", 4: "ctrl", 5: "shift", 6: "meta", 7: "level3"}
 _ESCAPE = 0xFF1B
-# What GTK, Qt and XWayland take for one notch of the wheel.
+# What GTK 3, Qt, Chromium and XWayland take for one notch of the wheel. GTK 4 scrolls less far by it.
 _NOTCH = 10
+_LEAST = 1 / 256
 _LET_GO_S = 2.0
 
 
@@ -35,6 +37,7 @@ class KWinInput(KeycodeInput):
         self._connecting = asyncio.Lock()
         self._device = 0
         self._caps = False
+        self._unscrolled: tuple[int, int] | None = None
         self._down: set[str] = set()
         self._ours: set[str] = set()
         self._let_go = asyncio.Event()
@@ -78,7 +81,21 @@ class KWinInput(KeycodeInput):
 
     async def move(self, x: int, y: int) -> None:
         self._watcher.expect_pointer(x, y)
+        self._unscrolled = (x, y)
         await self.deliver([Event("move", x, y)])
+
+    async def wheel(self, dx: int, dy: int) -> None:
+        """KWin passes these on as smooth scrolling, of which a GTK 4 app drops the first that it ever gets."""
+        if place := self._unscrolled:
+            self._unscrolled = None
+            await self._refuse_to_mix()
+            with self._watcher.activity.ours():
+                self._display.send(self._device, _AXIS, "uf", int(not dy), math.copysign(_LEAST, dy or dx))
+                # A move between them keeps GTK from joining it to the first notch.
+                for aside in (_LEAST, 0):
+                    self._watcher.expect_pointer(*place)
+                    self._display.send(self._device, _MOVE, "ff", place[0] + aside, place[1])
+        await super().wheel(dx, dy)
 
     async def deliver(self, events: Sequence[Event]) -> None:
         if any(kind == "wheel" or (kind != "move" and down) for kind, _, down in events):
