@@ -47,7 +47,14 @@ export type RunningApps = z.infer<typeof runningApps>;
 
 export const refusal = z.object({ error: text });
 
-export const switches = ["enabled", "lookOnly", "allowBrowsers", "allowTerminals", "escapeStops"] as const;
+export const switches = [
+  "enabled",
+  "lookOnly",
+  "allowBrowsers",
+  "allowTerminals",
+  "screenTool",
+  "escapeStops",
+] as const;
 export const appLists = ["allowedApps", "blockedApps"] as const;
 const provider = z.enum(providers);
 

@@ -127,6 +127,7 @@ export function Limits({ settings }: Props) {
     { name: "lookOnly", label: "Look only", hint: "Agents read, and cannot act." },
     { name: "allowBrowsers", label: "Allow browsers", hint: "With every site that you are signed in to." },
     { name: "allowTerminals", label: "Allow terminals", hint: "An agent could run any command there." },
+    { name: "screenTool", label: "Offer the whole screen", hint: "An agent could take your focus and raise windows." },
     { name: "escapeStops", label: "Esc stops the agent in control", hint: "A shake of the mouse always does." },
   ] as const;
   return (
