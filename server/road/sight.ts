@@ -8,6 +8,7 @@ import { nodeOf, outline, type Node } from "../view/outline.ts";
 import { regionIn } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
 import { scopeOf, type Place } from "./place.ts";
+import { barredPane, barredPanesIn } from "./terminal-panes.ts";
 
 export interface Tree {
   roots: Node[];
@@ -102,9 +103,17 @@ export class Sight {
     const form = lossless
       ? { format: "png" as const, maxSize: 16_384, maxBytes: 30_000_000 }
       : { format: "jpeg" as const, maxSize: maxImageSize, maxBytes: limits.imageBytes };
-    const { data, width, height, area } = await this.call.request("capture", { ...this.scope, region, ...form });
+    const panes = await barredPanesIn(this.call, this.place);
+    const format = panes.length > 0 ? "png" : form.format;
+    const shot = await this.call.request("capture", { ...this.scope, region, ...form, format });
+    const { width, height, area } = shot;
+    const image =
+      panes.length > 0
+        ? (await import("../view/raster.ts")).striped(shot, panes).encode(form.maxBytes)
+        : { data: shot.data, mimeType: `image/${format}` };
+    if (!image) throw new Failure("screenshot_failed", "The image is too large");
     const id = this.call.agent.snapshots.add({ window: this.window, area, width, height });
-    return { data, mimeType: `image/${form.format}`, caption: `snapshot_id: ${id} ${String(width)}x${String(height)}` };
+    return { ...image, caption: `snapshot_id: ${id} ${String(width)}x${String(height)}` };
   }
 
   /** A part of an earlier picture, in the window's coordinates. */
@@ -153,7 +162,7 @@ export class Sight {
   }
 
   private unlessBarred<Found extends Element>(element: Found): Found {
-    if (this.isBarred(element)) throw new Failure("app_blocked", "That is a terminal, and allowTerminals is off");
+    if (this.isBarred(element)) throw new Failure("app_blocked", barredPane);
     return element;
   }
 }

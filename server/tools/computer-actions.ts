@@ -9,6 +9,7 @@ import type { Reply } from "../road/reply.ts";
 import type { Road } from "../road/road.ts";
 import type { Click } from "../road/routes/press.ts";
 import { write } from "../road/routes/write.ts";
+import type { Gesture } from "../road/screen/gestures.ts";
 import type { Screen } from "../road/screen/screen.ts";
 import { between } from "../view/rectangles.ts";
 import { lengthOf, quote, quoteWithLength } from "../view/text.ts";
@@ -40,7 +41,12 @@ function needed<Value>(value: Value | undefined, name: keyof ActionArgs): Value 
   return value;
 }
 
-const click = (button: Click["button"], count: number, verb: string): ComputerAction => ({
+const click = (
+  button: Click["button"],
+  count: number,
+  verb: string,
+  onTitleBar?: Gesture["onTitleBar"],
+): ComputerAction => ({
   kind: "acts",
   takes: ["coordinate", "text"],
   plan({ coordinate, text }) {
@@ -53,6 +59,7 @@ const click = (button: Click["button"], count: number, verb: string): ComputerAc
       screen.gestures
         .point({
           at: pointOf(coordinate),
+          onTitleBar,
           describe: (where) => `${verb} ${where}${held}`,
           step: (at) => ({ do: "click", at, button, count, modifiers }),
         })
@@ -100,10 +107,10 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
       return (screen) => screen.zoom(between(left, top, right, bottom));
     },
   },
-  left_click: click("left", 1, "Click"),
+  left_click: click("left", 1, "Click", "focus"),
   right_click: click("right", 1, "Right-click"),
   middle_click: click("middle", 1, "Middle-click"),
-  double_click: click("left", 2, "Double-click"),
+  double_click: click("left", 2, "Double-click", "maximize"),
   triple_click: click("left", 3, "Triple-click"),
   mouse_move: {
     kind: "acts",
@@ -125,6 +132,7 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
           .point({
             at: pointOf(start_coordinate),
             to,
+            onTitleBar: "move",
             describe: (start, end) => `Drag ${start} to ${end}`,
             step: (from, end) => ({ do: "drag", from, to: end.at, toWindow: end.place.window.id }),
           })

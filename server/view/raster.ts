@@ -1,8 +1,9 @@
-// An image that the server draws itself. It is loaded only for the whole-screen tool.
+// An image that the server draws itself. It is loaded only when one is needed.
 import { encode as encodeJpeg } from "jpeg-js";
 import { PNG } from "pngjs";
 import type { Rect } from "../helper/shapes.ts";
-import { overlap } from "./rectangles.ts";
+import { Framing } from "./framing.ts";
+import { grown, overlap } from "./rectangles.ts";
 
 export type Colour = readonly [red: number, green: number, blue: number];
 
@@ -36,6 +37,11 @@ export class Raster {
   fill(rect: Rect, colour: Colour): void {
     const pixel = Buffer.from([...colour, 255]);
     this.eachRow(rect, (_, left, right, start) => this.data.fill(pixel, start, start + (right - left) * 4));
+  }
+
+  /** Marks what is withheld. */
+  stripe(rect: Rect): void {
+    this.paint(rect, (x, y) => ((x + y) & 8 ? [112, 112, 112] : [96, 96, 96]));
   }
 
   /** Stretches a PNG over `to`, and draws the parts of it that lie in `clips`. */
@@ -87,4 +93,16 @@ export class Raster {
     const { x, y, width, height } = overlap(rect, { x: 0, y: 0, width: this.width, height: this.height }) ?? nowhere;
     for (let row = y; row < y + height; row++) visit(row, x, x + width, (row * this.width + x) * 4);
   }
+}
+
+/** A PNG of `area`, with stripes over those parts of it. */
+export function striped(image: { data: Uint8Array; width: number; height: number; area: Rect }, parts: Rect[]): Raster {
+  const { data, width, height, area } = image;
+  const raster = new Raster(width, height, [0, 0, 0]);
+  const all = { x: 0, y: 0, width, height };
+  raster.draw(data, all, [all]);
+  const framing = new Framing(area, all, false);
+  // Scaling smears an edge over its neighbours.
+  for (const part of parts) raster.stripe(grown(framing.pixelsOf(part), 2));
+  return raster;
 }

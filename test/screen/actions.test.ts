@@ -183,6 +183,28 @@ test("nothing lands blindly where another app has come, a window has moved or th
   await form.saw({ event: "press", name: "Count" });
 });
 
+test("a title bar takes a click, a drag to anywhere and a double click", async () => {
+  const { run, ok } = await connect();
+  const bar = () => pixel(form.window, { x: 100, y: -10 });
+  await person.activate(other.window);
+  await ok(screenshot);
+  expect((await ok(leftClick(await bar()))).text).toMatch(/^verified/);
+  expect(await person.focus()).toBe(form.window);
+
+  const [before, [x, y]] = [await desktop.bounds(form.window), await bar()];
+  await ok({ action: "left_click_drag", start_coordinate: [x, y], coordinate: [x + 640, y + 80] });
+  expect(await desktop.bounds(form.window)).toEqual({ ...before, x: before.x + 800, y: before.y + 100 });
+  expect((await run({ action: "right_click", coordinate: await bar() })).text).toMatch(
+    new RegExp(`^element_not_clickable:.*manage_window with window ${form.window}`),
+  );
+  await ok({ action: "double_click", coordinate: await bar() });
+  expect((await desktop.bounds(form.window)).width).toBeGreaterThan(1500);
+  await ok({ action: "double_click", coordinate: await bar() });
+  expect(await desktop.bounds(form.window)).toMatchObject({ width: before.width });
+  await form.sync();
+  expect(form.events({ event: "button" })).toEqual([]);
+});
+
 test("open_app starts an app, which then takes the keys", async () => {
   const entry = `[Desktop Entry]\nType=Application\nName=Fresh\nExec=${python} -B "${fixtureScript("gtk4")}" --title Fresh\n`;
   desktop.write(".local/share/applications/fresh.desktop", entry);

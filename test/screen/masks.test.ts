@@ -1,7 +1,7 @@
 // What a picture of the whole screen leaves out, and what a click there answers.
 import { join } from "node:path";
 import { beforeEach, expect, onTestFinished, test } from "vitest";
-import { launch, magenta, python, runningApp, until, type Colour } from "../rig/index.ts";
+import { decodeImage, launch, magenta, python, runningApp, startFixture, until, type Colour } from "../rig/index.ts";
 import { key, leftClick, scene, screenshot, type } from "./scene.ts";
 
 const { desktop, person, form, arrange, connect, pixel, on } = await scene();
@@ -133,6 +133,32 @@ test("a taskbar is masked though its app is allowed, and so is a window that sho
     expect((await run(leftClick(await pixel(window, { x: 20, y: 20 })))).text).toMatch(/^app_blocked:/);
 });
 
+test("a terminal pane in an editor is striped in every picture until allowTerminals is on", async () => {
+  const script = join(import.meta.dirname, "editor.py");
+  const entry = `[Desktop Entry]\nType=Application\nName=Editor\nCategories=IDE;\nExec=${python} "${script}"\n`;
+  desktop.write(".local/share/applications/editor.desktop", entry);
+  const editor = runningApp(desktop, desktop.spawn(python, [script]), await desktop.window("Editor"));
+  onTestFinished(() => editor.close());
+  await person.place(editor.window, { x: 1000, y: 600 });
+  for (const allowTerminals of [true, false]) {
+    const { agent, ok } = await connect({ allowTerminals, maxImageSize: 1280 });
+    const single = await agent.call("screenshot", { window: editor.window });
+    const zoom = { action: "zoom", region: [780, 440, 1100, 700] };
+    const images = [decodeImage(single.images[0]!.data), (await ok(screenshot)).image(), (await ok(zoom)).image()];
+    expect(images.map((image) => Boolean(image.find(green)))).toEqual(Array(3).fill(allowTerminals));
+    expect(images.map((image) => Boolean(image.find([255, 0, 0])))).toEqual(Array(3).fill(true));
+  }
+});
+
+test("a hung app gives no pixels, which may be another's, and is said to hang", async () => {
+  const hung = await startFixture(desktop, "gtk3", { title: "Hung" });
+  onTestFinished(() => (process.kill(hung.pid, "SIGCONT"), hung.close()));
+  process.kill(hung.pid, "SIGSTOP");
+  const { agent, ok } = await connect();
+  expect((await agent.call("screenshot", { window: hung.window })).text).toMatch(/^screenshot_failed:.*not answering/);
+  expect((await ok(screenshot)).text).toMatch(/^masked .*gave no image.*not answering/m);
+});
+
 test("an app is masked until the person allows it, and the card is masked and takes no click", async () => {
   const { agent, run, ok } = await connect({ approval: "ask" });
   const masked = await ok(screenshot);
@@ -152,9 +178,12 @@ test("an app is masked until the person allows it, and the card is masked and ta
 
   await person.answer("Allow");
   const { text, image } = await clicking;
-  expect(text).toMatch(/^unverified via input/);
-  await form.saw({ event: "press", name: "Count" });
+  expect(text).toMatch(/^window_stale: You have access.*delivery: none$/s);
   expect(image().find(magenta)).toBeDefined();
+  await form.sync();
+  expect(form.events({ event: "button" })).toEqual([]);
+  await ok(leftClick(await on(form, "Count")));
+  await form.saw({ event: "press", name: "Count" });
   // Just outside its frame, where the halo is.
   const beside = await pixel(form.window, { x: -8, y: 100 });
   expect(coloursIn(image(), beside, [beside[0] + 4, beside[1] + 50])).toEqual(["58,62,70"]);

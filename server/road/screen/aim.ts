@@ -4,7 +4,7 @@ import type { Point } from "../../helper/shapes.ts";
 import { contains, measuredFrom, sameRect } from "../../view/rectangles.ts";
 import type { Call } from "../call.ts";
 import type { Place } from "../place.ts";
-import { maskOf, placeOf, type Layout, type Piece } from "./layout.ts";
+import { maskOf, placeOf, type Layout, type Mask, type Piece } from "./layout.ts";
 
 /** The screen as a result last showed it. */
 export interface Seen {
@@ -17,6 +17,8 @@ export interface Landing {
   /** In the window. */
   at: Point;
   inPopup: boolean;
+  /** On the title bar or the border that the window manager draws. */
+  onFrame: boolean;
 }
 
 const pieceAt = ({ pieces }: Layout, point: Point): Piece | undefined =>
@@ -34,15 +36,22 @@ const stale = (cause: string): Failure =>
 export class Aim {
   /** The app that this call has last given the focus to, and whether it did so by name. */
   private front: { key: string | undefined; named: boolean } | undefined;
+  /** The windows that were masked when the agent planned this call. */
+  private readonly unseen: Set<number | undefined>;
 
   constructor(
     private readonly call: Call,
     private readonly seen: Seen | undefined,
-  ) {}
+  ) {
+    this.unseen = new Set(seen?.layout.pieces.filter(({ mask }) => mask).map(({ window }) => window));
+  }
 
   at(layout: Layout, point: Point): Landing {
     const piece = pieceAt(layout, point);
-    if (!piece) throw new Failure("element_not_clickable", "No window is at that point", { next: "Use open_app." });
+    if (!piece)
+      throw new Failure("element_not_clickable", "No window is at that point", {
+        next: "The wallpaper takes no input; open_app starts an app.",
+      });
     const { place, mask } = piece;
     this.call.app ??= place?.app;
     if (!place || mask?.blocked) throw new Failure("app_blocked", mask?.why ?? "");
@@ -50,12 +59,10 @@ export class Aim {
       throw stale("What lies at that point has changed or moved since the last screenshot");
     }
     this.refuseIfOld();
-    if (!piece.popup && !contains(place.window.bounds, point)) {
-      throw new Failure("element_not_clickable", "That point is on a window's frame", {
-        next: "Use focus_app or manage_window.",
-      });
-    }
-    return { place, at: measuredFrom(place.window.bounds, point), inPopup: piece.popup === true };
+    const inPopup = piece.popup === true;
+    const onFrame = !inPopup && !contains(place.window.bounds, point);
+    if (!onFrame) this.refuseIfUnseen(place, mask);
+    return { place, at: measuredFrom(place.window.bounds, point), inPopup, onFrame };
   }
 
   focus(layout: Layout): Place {
@@ -69,6 +76,7 @@ export class Aim {
       : !this.seen || focusedIn(this.seen.layout)?.window.id === place.window.id;
     if (!foreseen) throw stale("Another window has taken the focus");
     if (!this.front) this.refuseIfOld();
+    if (!this.front?.named) this.refuseIfUnseen(place, mask);
     return place;
   }
 
@@ -98,6 +106,12 @@ export class Aim {
     return (
       isNew || (this.front?.named === true && this.front.key === key) || (hasNotMoved && was?.place?.app.key === key)
     );
+  }
+
+  /** While the window is still masked, the action goes on as far as the card. */
+  private refuseIfUnseen({ window }: Place, mask: Mask | undefined): void {
+    if (mask) this.unseen.add(window.id);
+    else if (this.unseen.has(window.id)) throw stale("You have access to that window, but have not been shown it yet");
   }
 
   private refuseIfOld(): void {

@@ -3,10 +3,12 @@ import { Failure, hasCode } from "../../errors.ts";
 import type { Primitive } from "../../helper/primitives.ts";
 import type { Point } from "../../helper/shapes.ts";
 import type { Framing } from "../../view/framing.ts";
+import { measuredFrom } from "../../view/rectangles.ts";
 import { act, type Acted, type Action } from "../action.ts";
 import type { Call } from "../call.ts";
 import { Hand } from "../hand.ts";
 import type { Place } from "../place.ts";
+import { changeWindow } from "../routes/window.ts";
 import { Sight } from "../sight.ts";
 import { label } from "../target.ts";
 import type { Aim, Landing } from "./aim.ts";
@@ -19,6 +21,8 @@ export interface Gesture {
   to?: Point;
   /** It raises the window only where the system leaves no other way. */
   passing?: boolean;
+  /** What it does on a title bar. */
+  onTitleBar?: "focus" | "maximize" | "move";
   /** For the person's card. */
   describe(where: string, to: string): string;
   step(at: Point, end: Landing): Primitive;
@@ -30,6 +34,11 @@ const isSameLanding = (a: Landing, b: Landing): boolean =>
 const moved = (): Failure =>
   new Failure("window_stale", "The windows changed while the action waited, so it did not run");
 
+const onFrame = ({ place }: Landing): Failure =>
+  new Failure("element_not_clickable", "That point is on a window's frame", {
+    next: `To close, resize or minimize it, use manage_window with window ${place.window.id}.`,
+  });
+
 export class Gestures {
   constructor(
     private readonly call: Call,
@@ -39,7 +48,8 @@ export class Gestures {
   ) {}
 
   async point(gesture: Gesture): Promise<Acted> {
-    const { start, end, last } = await this.ends(gesture);
+    const { start, end, first, last } = await this.ends(gesture);
+    if (start.onFrame) return this.arrange(gesture, start, measuredFrom(first, last));
     const spot = ({ place, at }: Landing): string => label({ sight: new Sight(this.call, place), point: at });
     const words = gesture.describe(spot(start), spot(end));
     let route: Acted["route"] | undefined;
@@ -75,14 +85,40 @@ export class Gestures {
     this.aim.broughtForward(await layoutOf(this.call));
   }
 
-  private async ends({ at, to }: Gesture): Promise<{ start: Landing; end: Landing; last: Point }> {
+  /** A frame belongs to the window manager, which is asked for what the gesture would have done. */
+  private async arrange(gesture: Gesture, start: Landing, way: Point): Promise<Acted> {
+    const { window } = start.place;
+    const meant = start.at.y < 0 || gesture.onTitleBar === "focus" ? gesture.onTitleBar : undefined;
+    if (!meant) throw onFrame(start);
+    const action = meant === "maximize" && window.state === "maximized" ? "restore" : meant;
+    const bounds = action === "move" ? { x: window.bounds.x + way.x, y: window.bounds.y + way.y } : undefined;
+    const acted = await act(this.call, {
+      where: { window: window.id },
+      foreground: true,
+      followsFocus: false,
+      wholeWindow: true,
+      describe: (target) => `${action.charAt(0).toUpperCase()}${action.slice(1)} ${label(target)}`,
+      run: async ({ hand }) => {
+        if (!isSameLanding((await this.ends(gesture)).start, start)) throw moved();
+        return { verified: (await changeWindow(hand, action, bounds)).verified };
+      },
+    });
+    if (action === "focus") this.aim.actedIn(start.place);
+    return acted;
+  }
+
+  private async ends({ at, to }: Gesture): Promise<{ start: Landing; end: Landing; first: Point; last: Point }> {
     const layout = await layoutOf(this.call);
     const framing = this.framingIn(layout);
     const first = at ? framing.pointAt(at) : this.memory.pointer;
     if (!first)
       throw new Failure("invalid_argument", "You have not pointed anywhere yet", { next: "Give a coordinate." });
     const last = to ? framing.pointAt(to) : first;
-    return { start: this.aim.at(layout, first), end: this.aim.at(layout, last), last };
+    const start = this.aim.at(layout, first);
+    // A window that is dragged drops nothing into what lies there.
+    const end = start.onFrame ? start : this.aim.at(layout, last);
+    if (end.onFrame && !start.onFrame) throw onFrame(end);
+    return { start, end, first, last };
   }
 
   private act(start: Place, end: Place | undefined, words: string, run: Action["run"]): Promise<Acted> {

@@ -11,14 +11,13 @@ import { quote } from "../../view/text.ts";
 import type { Call } from "../call.ts";
 import { appsShownIn, scopeOf, type Place } from "../place.ts";
 import type { Picture } from "../sight.ts";
+import { barredPanesIn } from "../terminal-panes.ts";
 import { layoutOf, maskOf, placeOf, showingIn, type Layout, type Piece } from "./layout.ts";
 
-const [backdrop, frame, outline, maskLight, maskDark] = [
+const [backdrop, frame, outline] = [
   [58, 62, 70],
   [140, 146, 158],
   [24, 24, 28],
-  [112, 112, 112],
-  [96, 96, 96],
 ] as const;
 
 /** An app draws a moment after it has taken its input, and one that animates is never still. */
@@ -33,7 +32,8 @@ interface Shot {
 
 export interface Survey {
   layout: Layout;
-  shots: Shot[];
+  /** Each with its barred terminal panes, in the window's coordinates. */
+  shots: (Shot & { panes: Rect[] })[];
 }
 
 export async function blank({ size }: Framing, ground: Colour): Promise<Raster> {
@@ -58,17 +58,23 @@ export async function shoot(call: Call, framing: Framing, first: Layout, settle:
     shots = await capture(call, framing, layout);
     if (shots.length === earlier.length && shots.every((shot, index) => isAlike(shot, earlier[index]))) break;
   }
+  const checked = await Promise.all(
+    shots.map(async (shot) => {
+      const panes = shot.image instanceof Failure ? [] : await barredPanesIn(call, shot.place).catch(ofOneWindow);
+      return panes instanceof Failure ? { ...shot, image: panes, panes: [] } : { ...shot, panes };
+    }),
+  );
   // A window can take in another app's content, or turn to the panel, while it is captured.
   const scene = await call.survey();
   const pieces = layout.pieces.map((piece): Piece => {
     if (piece.mask) return piece;
-    const image = shots.find(({ place }) => place.window.id === piece.window)?.image;
+    const image = checked.find(({ place }) => place.window.id === piece.window)?.image;
     const now = placeOf(scene, piece.window);
     const lack = image instanceof Failure ? image.message : now ? undefined : "The window has closed.";
     const unseen = { why: `${quote(piece.place.app.name, 80)} gave no image. ${lack ?? ""}`, blocked: false };
     return { ...piece, mask: (now && maskOf(call, now)) ?? (lack === undefined ? undefined : unseen) };
   });
-  const open = shots.filter(({ place }) => pieces.some(({ window, mask }) => window === place.window.id && !mask));
+  const open = checked.filter(({ place }) => pieces.some(({ window, mask }) => window === place.window.id && !mask));
   for (const app of open.flatMap(({ place }) => appsShownIn(place))) call.admit(app);
   return { layout: { ...layout, pieces }, shots: open };
 }
@@ -110,15 +116,20 @@ export async function compose(framing: Framing, { layout, shots }: Survey): Prom
   for (const { bounds, mask } of layout.pieces.toReversed()) {
     const pixels = framing.pixelsOf(bounds);
     raster.fill(pixels, outline);
-    if (mask) raster.paint(grown(pixels, -1), (x, y) => ((x + y) & 8 ? maskLight : maskDark));
+    if (mask) raster.stripe(grown(pixels, -1));
     else raster.fill(grown(pixels, -1), frame);
   }
-  for (const { place, parts, image } of shots) {
+  for (const { place, parts, image, panes } of shots) {
     if (image instanceof Failure) continue;
     const { x, y } = place.window.bounds;
     const shown = measuredFrom({ x: -x, y: -y }, image.area);
     const clips = parts.flatMap((part) => overlap(part, shown) ?? []).map((part) => framing.pixelsOf(part));
     raster.draw(image.data, framing.pixelsOf(shown), clips);
+    for (const pane of panes) {
+      // Scaling smears an edge over its neighbours.
+      const pixels = grown(framing.pixelsOf(measuredFrom({ x: -x, y: -y }, pane)), 2);
+      for (const part of clips.flatMap((clip) => overlap(clip, pixels) ?? [])) raster.stripe(part);
+    }
   }
   return encoded(raster);
 }
