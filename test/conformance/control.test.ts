@@ -205,8 +205,14 @@ describe("the card", () => {
 });
 
 describe("the fence", () => {
+  const used = form;
   test("closes for a key in the app, and not for another app or the pointer", async () => {
-    const { caller, window } = await agent();
+    // On Wayland, the gestures of the cases before were input to the form that they had in front.
+    const fresh = platform.limits && (await stage.form(toolkit, { title: "Untouched" }));
+    if (fresh) await person.activate(theirs.window);
+    const form = fresh ?? used;
+    const caller = await Caller.visit(stage);
+    const window = await caller.window(form.title);
     await window.control();
     await caller.rejoin({ fenceMs: 30_000 });
     await person.move(await form.middle("Mark"), form.window);

@@ -114,12 +114,16 @@ test("an XWayland app is read, typed into and clicked", async () => {
 });
 
 test("the halo and the named pointer show on the screen, and in no screenshot", async () => {
-  const agent = await connect();
+  const agent = await connect({});
   if (limits.noCapture) return expect((await agent.call("screenshot", { app })).text).toMatch(/^screenshot_failed:/);
   const { x, y } = await form.bounds("Canvas");
   const { x: left, y: top } = await desktop.bounds(form.window);
   const seen = async (dx: number, dy: number) =>
     decodeImage(await desktop.screenshot()).at({ x: 2 * (left + dx), y: 2 * (top + dy) });
+  // The agent of the case before may still be leaving.
+  const helper = await stage.connect();
+  await until("control to end", async () => !(await helper.request("status", {})).controller);
+  helper.close();
   const beside = await seen(-5, 300);
   const { text, images } = await agent.call("screenshot", { app });
   const shrunk = decodeImage(images[0]!.data).width / 880;

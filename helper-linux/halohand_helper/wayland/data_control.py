@@ -1,7 +1,9 @@
 """The selections through the data control protocol, which needs no focus. Its `ext` and `wlr` forms are alike."""
 
 import asyncio
+import fcntl
 import os
+import termios
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -9,6 +11,7 @@ from .backend import Selection
 from .wire import Display
 
 _MANAGERS = ("ext_data_control_manager_v1", "zwlr_data_control_manager_v1")
+_READER_S = 3
 _SET = {"clipboard": 0, "primary": 2}
 
 
@@ -58,7 +61,8 @@ class DataControl:
             self._deliveries.add(task)
             task.add_done_callback(self._deliveries.discard)
             if not mime.startswith("x-kde-"):
-                fetched()
+                # GTK 3 drops a read when the selection changes under it, and tries again with the new content.
+                task.add_done_callback(lambda _: fetched())
 
         def cancelled() -> None:
             # KWin says it twice.
@@ -106,7 +110,14 @@ class DataControl:
 
 
 async def _deliver(descriptor: int, data: bytes) -> None:
-    """The transport writes as the reader takes it, and closes at the end."""
-    transport, _ = await asyncio.get_running_loop().connect_write_pipe(asyncio.Protocol, os.fdopen(descriptor, "wb", 0))
+    """Returns once the reader has taken all of it, or has gone."""
+    loop = asyncio.get_running_loop()
+    pipe = os.fdopen(descriptor, "wb", 0)
+    transport, _ = await loop.connect_write_pipe(asyncio.Protocol, pipe)
     transport.write(data)
+    deadline = loop.time() + _READER_S
+    while not transport.is_closing() and loop.time() < deadline:
+        if not transport.get_write_buffer_size() and not any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4))):
+            break
+        await asyncio.sleep(0.002)
     transport.close()

@@ -104,7 +104,8 @@ class Steps:
         if step["do"] == "click":
             await self._click(at, step["button"], step["count"], step["modifiers"])
         elif step["do"] == "wheel":
-            await self._wheel(at, step["dx"], step["dy"])
+            async with self._devices.holding(step.get("modifiers", ())):
+                await self._wheel(at, step["dx"], step["dy"])
         elif step["do"] == "drag":
             await self._drag(at, step["to"], step["toWindow"])
         await self._taken()
