@@ -139,8 +139,10 @@ export function findDesktop(env: Environment): void {
   // Many desktops set no XAUTHORITY, and keep their cookie in the home folder.
   if (isWhole(env, existsSync(`${env.HOME ?? ""}/.Xauthority`))) return;
   const fitting = desktopsFor(env);
-  // One that has what was passed goes before those that merely do not contradict it.
-  const sharing = fitting.filter((desktop) => reachVariables.some((name) => env[name] && env[name] === desktop[name]));
-  const [only, another] = sharing.length > 0 ? sharing : fitting;
+  // One that has more of what was passed goes before those that merely do not contradict it.
+  const shared = (desktop: Environment) =>
+    reachVariables.filter((name) => env[name] && env[name] === desktop[name]).length;
+  const most = Math.max(...fitting.map(shared));
+  const [only, another] = fitting.filter((desktop) => shared(desktop) === most);
   if (only && !another) adopt(env, only);
 }

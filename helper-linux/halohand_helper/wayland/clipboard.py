@@ -10,6 +10,9 @@ from dataclasses import dataclass
 
 from ..failure import Failure
 from ..log import log
+from ..parts import Window
+from ..processes import working_threads
+from ..toolkit import toolkit_by_files
 from .backend import Clipboard, Selection
 
 Content = Mapping[str, bytes]
@@ -57,45 +60,45 @@ class Lender:
         finally:
             await asyncio.shield(self._end_loan(selection, persons))
 
-    async def require_fetched(self, loans: list[Loan], before: int, working: Callable[[], object], twice: bool) -> None:
-        """The person's content must not be back while the app has yet to paste.
+    async def await_paste(self, loans: list[Loan], before: int, window: Window) -> int:
+        """The person's content must not be back while the app has yet to paste. Returns the number of fetches.
 
-        An app that fetched the text as it was offered may paste from its own copy. One that fetches `twice` may have
-        made only its first by now. Either has finished once it has been idle for a while.
+        An app that fetched the text as it was offered may paste from its own copy, and one that does so late has
+        yet to paste. Either has finished once it has been idle for a while.
         """
-        clock = asyncio.get_running_loop().time
-        active = clock()
-
-        def fetches() -> int:
-            return sum(loan.fetches for loan in loans)
+        toolkit = toolkit_by_files(window.pid, window.start)
+        enough = max(before + 1, 2 if toolkit and toolkit.prefetches else 1)
 
         async def finished() -> bool:
-            nonlocal active
-            active = clock() if working() else active
-            done = fetches() > before and (before > 0 or not twice)
-            return done or (fetches() > 0 and clock() - active > _LATE_S) or not self._clipboard.is_ours("clipboard")
+            return sum(loan.fetches for loan in loans) >= enough or not self._clipboard.is_ours("clipboard")
 
-        await _until(finished, _HUNG_S)
+        await _until(finished, window.pid)
+        return sum(loan.fetches for loan in loans)
+
+    async def require_fetched(self, loans: list[Loan], before: int, window: Window) -> None:
+        fetches = await self.await_paste(loans, before, window)
         if not self._clipboard.is_ours("clipboard"):
             raise Failure("user_active", "the person copied something during the paste")
-        if not fetches():
+        if not fetches:
             raise Failure("action_timeout", "the app did not fetch the text")
 
     @asynccontextmanager
-    async def copying(self, agent: object, in_front: Callable[[], bool]) -> AsyncIterator[None]:
+    async def copying(self, agent: object, pid: int, in_front: Callable[[], bool]) -> AsyncIterator[None]:
         persons = await self._read("clipboard")
         before = self._clipboard.claims("clipboard")
         try:
             yield
         finally:
-            await asyncio.shield(self._take_copy(agent, persons, before, in_front))
+            await asyncio.shield(self._take_copy(agent, pid, persons, before, in_front))
 
-    async def _take_copy(self, agent: object, persons: Content, before: int, in_front: Callable[[], bool]) -> None:
+    async def _take_copy(
+        self, agent: object, pid: int, persons: Content, before: int, in_front: Callable[[], bool]
+    ) -> None:
         async def copied() -> bool:
             return bool(await self._clipboard.formats("clipboard")) and self._clipboard.claims("clipboard") != before
 
         # Only the app in front can copy. If that is another by now, the copy is the person's.
-        if await _until(copied, _LATE_S) and in_front():
+        if await _until(copied, pid) and in_front():
             try:
                 self.agents[agent] = await self._read("clipboard")
             except Failure as failure:
@@ -139,10 +142,13 @@ class Lender:
         return content
 
 
-async def _until(condition: Callable[[], Awaitable[bool]], seconds: float) -> bool:
-    deadline = asyncio.get_running_loop().time() + seconds
+async def _until(condition: Callable[[], Awaitable[bool]], pid: int) -> bool:
+    """Gives up once the app has been idle for a while, or has been at work for too long."""
+    clock = asyncio.get_running_loop().time
+    began = active = clock()
     while not await condition():
-        if asyncio.get_running_loop().time() >= deadline:
+        active = clock() if working_threads(pid) else active
+        if clock() - active > _LATE_S or clock() - began > _HUNG_S:
             return False
         await asyncio.sleep(_SAMPLE_S)
     return True

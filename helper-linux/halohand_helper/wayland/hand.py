@@ -39,12 +39,16 @@ class WaylandHand:
         lender = self._clipboard()
         await reach(self._windows, action)
         if use == "copy":
-            async with lender.copying(agent, lambda: self._windows.focused_pid() == action.window.pid):
+            async with lender.copying(
+                agent, action.window.pid, lambda: self._windows.focused_pid() == action.window.pid
+            ):
                 yield
         else:
-            async with lender.lending("clipboard", lender.agents.get(agent, {})):
+            async with lender.lending("clipboard", lender.agents.get(agent, {})) as loan:
                 await self._ping(action.window.pid)
+                before = loan.fetches
                 yield
+                await lender.await_paste([loan], before, action.window)
 
     def holds_clipboard(self) -> bool:
         return self._lender is not None and self._lender.holds_content

@@ -200,8 +200,7 @@ class Steps:
             await self._taken()
             before = sum(loan.fetches for loan in loans)
             await self._strike(keysym_of(key), modifiers)
-            pid = self._action.window.pid
-            await lender.require_fetched(loans, before, lambda: working_threads(pid), self._toolkit.prefetches)
+            await lender.require_fetched(loans, before, self._action.window)
             await self._taken()
 
     def _is_terminal(self) -> bool:
