@@ -10,9 +10,7 @@ from dataclasses import dataclass
 
 from ..failure import Failure
 from ..log import log
-from ..parts import Window
 from ..processes import working_threads
-from ..toolkit import toolkit_by_files
 from .backend import Clipboard, Selection
 
 Content = Mapping[str, bytes]
@@ -60,26 +58,20 @@ class Lender:
         finally:
             await asyncio.shield(self._end_loan(selection, persons))
 
-    async def await_paste(self, loans: list[Loan], before: int, window: Window) -> int:
-        """The person's content must not be back while the app has yet to paste. Returns the number of fetches.
-
-        An app that fetched the text as it was offered may paste from its own copy, and one that does so late has
-        yet to paste. Either has finished once it has been idle for a while.
-        """
-        toolkit = toolkit_by_files(window.pid, window.start)
-        enough = max(before + 1, 2 if toolkit and toolkit.prefetches else 1)
+    async def await_paste(self, pid: int, done: Callable[[], bool] = lambda: False) -> None:
+        """The person's content must not be back while the app has yet to paste, which can take it several fetches."""
 
         async def finished() -> bool:
-            return sum(loan.fetches for loan in loans) >= enough or not self._clipboard.is_ours("clipboard")
+            return done() or not self._clipboard.is_ours("clipboard")
 
-        await _until(finished, window.pid)
-        return sum(loan.fetches for loan in loans)
+        await _until(finished, pid)
 
-    async def require_fetched(self, loans: list[Loan], before: int, window: Window) -> None:
-        fetches = await self.await_paste(loans, before, window)
+    async def require_fetched(self, loans: list[Loan], before: int, pid: int, *, prefetches: bool) -> None:
+        """An app that fetched the text as it was offered may paste from its own copy."""
+        await self.await_paste(pid, lambda: not prefetches and sum(loan.fetches for loan in loans) > before)
         if not self._clipboard.is_ours("clipboard"):
             raise Failure("user_active", "the person copied something during the paste")
-        if not fetches:
+        if not any(loan.fetches for loan in loans):
             raise Failure("action_timeout", "the app did not fetch the text")
 
     @asynccontextmanager

@@ -44,11 +44,10 @@ class WaylandHand:
             ):
                 yield
         else:
-            async with lender.lending("clipboard", lender.agents.get(agent, {})) as loan:
+            async with lender.lending("clipboard", lender.agents.get(agent, {})):
                 await self._ping(action.window.pid)
-                before = loan.fetches
                 yield
-                await lender.await_paste([loan], before, action.window)
+                await lender.await_paste(action.window.pid)
 
     def holds_clipboard(self) -> bool:
         return self._lender is not None and self._lender.holds_content

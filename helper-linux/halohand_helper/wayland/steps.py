@@ -200,7 +200,7 @@ class Steps:
             await self._taken()
             before = sum(loan.fetches for loan in loans)
             await self._strike(keysym_of(key), modifiers)
-            await lender.require_fetched(loans, before, self._action.window)
+            await lender.require_fetched(loans, before, self._action.window.pid, prefetches=self._toolkit.prefetches)
             await self._taken()
 
     def _is_terminal(self) -> bool:
