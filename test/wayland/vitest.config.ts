@@ -1,10 +1,9 @@
 // The same cases on each compositor. `npm run test:wayland` runs this.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const root = join(import.meta.dirname, "../..");
-const compositors = ["sway", "gnome", "kwin"].filter((name) => existsSync(join(import.meta.dirname, `${name}.ts`)));
+const compositors = ["sway", "gnome", "kwin"];
 
 export default defineConfig({
   test: {
