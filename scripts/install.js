@@ -4,7 +4,7 @@ import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join } from "node:path";
 
-/** @typedef {{ what: string, why: string, for?: string[], units?: string[], apt: string, dnf: string, pacman: string }} Need */
+/** @typedef {{ what: string, why: string, for?: string[], apt: string, dnf: string, pacman: string }} Need */
 
 export const checkout = join(import.meta.dirname, "..");
 
@@ -100,13 +100,6 @@ export function installSystemPackages(purpose) {
   // One unreachable source fails the refresh, and need not fail the installation.
   const outcomes = commands.map((words) => succeeds(root ? words : ["sudo", ...words], { quiet: true }));
   if (!outcomes.at(-1)) giveUp(`The packages could not be installed. ${byHand}`);
-
-  // Debian starts a server as it installs it, and nobody has asked for one.
-  const isNew = (/** @type {Need} */ need) => !installed.has(need[manager.column].split(" ")[0] ?? "");
-  for (const unit of missing.filter(isNew).flatMap(({ units = [] }) => units)) {
-    const words = ["systemctl", "disable", ...(existsSync("/run/systemd/system") ? ["--now"] : []), unit];
-    spawnSync(root ? "env" : "sudo", words, { stdio: ["inherit", "ignore", "ignore"] });
-  }
 }
 
 export function installNodePackages() {

@@ -8,8 +8,9 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { shellLine } from "../../server/setup/launch-line.ts";
-import { bin, openSettings, testDesktop, until } from "../rig/index.ts";
+import { bin, checkout, openSettings, testDesktop, until } from "../rig/index.ts";
 import { desktopIn, editing, holds } from "./scene.ts";
+import { findSshd } from "./sshd.ts";
 
 const desktop = await testDesktop();
 const at = (name: string) => join(desktop.home, name);
@@ -20,23 +21,31 @@ async function startSshd() {
   await once(probe, "listening");
   const { port } = probe.address() as any;
   await once(probe.close(), "close");
+  const found = await findSshd();
   const config = [
+    ...found.config,
     `ListenAddress 127.0.0.1:${port}`,
     `HostKey ${at("host")}`,
     `AuthorizedKeysFile ${at("user.pub")}`,
     ...["AuthenticationMethods publickey", "StrictModes no", "PermitUserRC no", "PidFile none"],
   ];
-  const sshd = ["/usr/sbin/sshd", "-D", "-e", "-f", desktop.write("sshd_config", config.join("\n"))];
-  // As root it wants a folder under /run, which it gets in a mount namespace of its own.
-  const withRun = ["unshare", "--mount", "sh", "-ec", 'mount -t tmpfs none /run; mkdir /run/sshd; exec "$@"', "sh"];
+  const sshd = [found.program, "-D", "-e", "-f", desktop.write("sshd_config", config.join("\n"))];
+  // As root it wants a user and a folder that its package would make, which it gets in a mount namespace of its own.
+  const users = desktop.write("passwd", `${readFileSync("/etc/passwd", "utf8")}sshd:x:65534:65534::/:/bin/false\n`);
+  const mounts = 'mount -t tmpfs none /run; mkdir /run/sshd; mount --bind "$0" /etc/passwd; exec "$@"';
+  const withRun = ["unshare", "--mount", "sh", "-ec", mounts, users];
   const [command, ...args] = process.getuid() === 0 ? [...withRun, ...sshd] : sshd;
-  desktop.spawn(command, args);
+  desktop.spawn(command, args, found.env);
   await until(desktop.log.bind(desktop), () => desktop.log().includes("Server listening"));
   const known = desktop.write("known_hosts", `[127.0.0.1]:${port} ${readFileSync(at("host.pub"), "utf8")}`);
   const options = ["BatchMode=yes", "IdentitiesOnly=yes", "StrictHostKeyChecking=yes", `UserKnownHostsFile=${known}`];
   const login = ["-F", "none", "-T", "-p", String(port), "-i", at("user"), "-l", userInfo().username];
   return [...login, ...options.flatMap((option) => ["-o", option]), "127.0.0.1"];
 }
+
+test("no package that the tests install is a server that would start listening", () => {
+  expect(readFileSync(join(checkout, "scripts/packages.json"), "utf8")).not.toContain("openssh-server");
+});
 
 test("an agent saves a file over ssh, and its desktop goes when the connection is cut", async () => {
   const settings = desktop.write("ssh.json", JSON.stringify({ ...openSettings, desktop: "private" }));
