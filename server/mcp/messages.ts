@@ -1,4 +1,4 @@
-// Stands before the SDK's reader, which would end the connection at a message that is too long.
+// Splits the client's stream into lines, and keeps no more of one than the limits allow.
 import { Transform } from "node:stream";
 import { limits } from "../limits.ts";
 

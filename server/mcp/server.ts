@@ -40,9 +40,12 @@ function resultOf({ text, pictures, isError }: Answer): CallToolResult {
 }
 
 function refusalOf(envelope: string): JSONRPCMessage {
-  const { id, method } = JSONRPCRequestSchema.parse(JSON.parse(envelope));
   const cause = "The limit is 1 MiB of text per call, in a message of at most 8 MiB and 10,000 values";
-  if (method !== "tools/call") return { jsonrpc: "2.0", id, error: { code: ErrorCode.InvalidRequest, message: cause } };
+  const error = { code: ErrorCode.InvalidRequest, message: cause };
+  // A batch is refused as a whole.
+  if (envelope.trimStart().startsWith("[")) return { jsonrpc: "2.0", error };
+  const { id, method } = JSONRPCRequestSchema.parse(JSON.parse(envelope));
+  if (method !== "tools/call") return { jsonrpc: "2.0", id, error };
   const text = `${new Failure("invalid_argument", cause).headline}\ndelivery: none`;
   return { jsonrpc: "2.0", id, result: resultOf({ text, pictures: [], isError: true }) };
 }

@@ -37,6 +37,7 @@ test("whatever is malformed gets its error, and the server goes on", async () =>
   for (const [sent, id, code] of [
     ['{"jsonrpc":"2.0","id":1,', undefined, -32700],
     [[], undefined, -32600],
+    [Array(3000).fill(request(1, "ping", { a: 1 })), undefined, -32600],
     [request(null, "ping"), undefined, -32600],
     [{ id: 2, method: "ping" }, 2, -32600],
     [request("3", "tools/call", []), "3", -32600],
