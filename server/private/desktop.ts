@@ -1,9 +1,9 @@
 // A desktop of one agent's own.
-import { existsSync, lstatSync, mkdtempSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { Failure, messageOf } from "../errors.ts";
-import { runtimeFolder } from "../files.ts";
+import { readIfThere, runtimeFolder } from "../files.ts";
 import { HelperClient } from "../helper/client.ts";
 import { connectHelper } from "../helper/connect.ts";
 import { linux } from "../helper/linux.ts";
@@ -21,6 +21,9 @@ const windowManager = ["openbox"];
 /** Longer than a start can take. */
 const startingMs = 120_000;
 
+/** A file that holds its folder's path. The name alone could be that of a folder of the user's, or of a copy. */
+const deedIn = (folder: string): string => join(folder, "deed");
+
 const socketOf = (folder: string): string => join(runtimeFolder(), `${basename(folder).replace("halohand-", "")}.sock`);
 
 /** A shell is never told the mark, so that nothing is ended but what the desktop itself has started. */
@@ -36,6 +39,7 @@ async function removeAbandoned(): Promise<void> {
     const folder = join(parent, name);
     const found = lstatSync(folder, { throwIfNoEntry: false });
     if (!found?.isDirectory() || found.uid !== process.getuid?.() || Date.now() - found.mtimeMs < startingMs) continue;
+    if (readIfThere(deedIn(folder))?.toString() !== folder) continue;
     const bus = await HelperClient.open(join(folder, "run/bus"));
     if (bus) bus.close();
     else await sessionIn(folder).stop();
@@ -77,6 +81,7 @@ export class PrivateDesktop {
     const session = sessionIn(mkdtempSync(join(parent, prefix)));
     try {
       const { folder, env } = session;
+      writeFileSync(deedIn(folder), folder);
       const unshown = { ...inheritedFrom(process.env), HALOHAND_SUPERVISED: folder };
       Object.assign(env, unshown, furnish(folder, process.env), { HALOHAND_PRIVATE: "1" });
       const size = `${privateScreen.width}x${privateScreen.height}` as const;

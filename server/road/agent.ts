@@ -53,9 +53,11 @@ const stopCauses = {
   command: "stopped this agent",
 };
 
-const moved = (): Failure =>
-  new Failure("cancelled", "The person has moved this agent to another desktop", {
-    next: "Call status, and look again: no window or element from before is there.",
+const desktopNames = { user: "their own desktop, where the windows are theirs", private: "a private desktop" };
+
+const moved = (to: Terms["desktop"]): Failure =>
+  new Failure("cancelled", `The person has moved this agent to ${desktopNames[to]}`, {
+    next: "Look again before you act: no window or element from before is there.",
   });
 
 export class Agent {
@@ -83,6 +85,8 @@ export class Agent {
   private readonly startedAt = Date.now();
   private stopHeededAt = lastStopOfAll();
   private lapse: NodeJS.Timeout | undefined;
+  /** What became of its desktop, which the next call answers. */
+  private untold: Failure | undefined;
   private lastInQueue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -105,8 +109,8 @@ export class Agent {
         this.oversight.hear(event, link);
       },
       lost: (why) => {
+        this.untold = this.calls.size === 0 ? why : undefined;
         this.leaveDesktop(why);
-        return this.calls.size > 0;
       },
       stoppedEarlier: (agoMs) => {
         const concerned = agoMs < (memory.continues ? holdMs : Date.now() - this.startedAt);
@@ -127,9 +131,20 @@ export class Agent {
     return this.desktops.working;
   }
 
+  /** What follows from a stop where there is no desktop of the person's, and so no card. */
+  get stranding(): string {
+    const end = this.lastsOneCall
+      ? "for five minutes"
+      : "until the person connects it anew, which ends this desktop and whatever is unsaved there";
+    return `After a stop every app needs a card, so under any setting this agent can use no app ${end}. Tell them so, and do not go on.`;
+  }
+
   helper(terms: Terms): Promise<HelperClient> {
     this.followDesktopSetting();
-    if (terms.desktop !== this.desktops.kind) return Promise.reject(moved());
+    if (terms.desktop !== this.desktops.kind) return Promise.reject(moved(this.desktops.kind));
+    const { untold } = this;
+    this.untold = undefined;
+    if (untold) return Promise.reject(untold);
     return this.desktops.open(rulesFor(terms));
   }
 
@@ -185,10 +200,11 @@ export class Agent {
   }
 
   private interrupt(reason: Interruption["reason"]): void {
+    const isStranded = this.desktops.kind === "private" && this.desktops.personUnreached !== undefined;
     const why =
       reason === "pause"
         ? new Failure("paused", "The person has paused every agent")
-        : new Failure("cancelled", `The person ${stopCauses[reason]}`);
+        : new Failure("cancelled", `The person ${stopCauses[reason]}`, isStranded ? { next: this.stranding } : {});
     for (const call of this.calls) call.abort(why);
     this.cards.withdraw();
     if (reason !== "pause") {
@@ -204,7 +220,6 @@ export class Agent {
     this.noteControl(undefined);
   }
 
-  /** While the agent is off its private desktop stays, so that a slip in the settings costs no unsaved work. */
   private followDesktopSetting(): void {
     const terms = this.standing;
     if (terms instanceof Failure || terms.desktop === this.desktops.kind) return;
@@ -212,7 +227,11 @@ export class Agent {
     this.desktops.moveTo(terms.desktop);
     // Each card named the desktop that it was for.
     this.grants.revoke(() => true);
-    this.leaveDesktop(moved());
+    // An agent that took the person's editor for the one on its private desktop would write over their work.
+    // A running call may be too far on to tell it.
+    const hadOwn = (this.desktops.private ?? this.untold) !== undefined;
+    this.untold = hadOwn && terms.desktop === "user" ? moved("user") : undefined;
+    this.leaveDesktop(moved(terms.desktop));
   }
 
   private leaveDesktop(why: Failure): void {
@@ -221,6 +240,7 @@ export class Agent {
     this.snapshots.clear();
     this.lastResultAt.clear();
     this.ids.clear();
+    this.views.clear();
     this.noteControl(undefined);
   }
 

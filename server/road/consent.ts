@@ -43,10 +43,7 @@ async function personsHelper(call: Call, app: App): Promise<HelperClient> {
   if (terms.desktop === "user") return agent.helper(terms);
   return agent.desktops.openPersons(rulesFor(terms)).catch((thrown: unknown) => {
     const setting = `add ${quote(app.identity === undefined ? app.name : app.id)} to "allowedApps", or set "approval" to "allow-all"`;
-    const afterStop = agent.lastsOneCall ? "That holds for five minutes" : "Ask them to connect it anew";
-    const next = agent.grants.wary
-      ? `The person stopped this agent, so no setting stands in for a card. ${afterStop}.`
-      : `Ask the person to ${setting}, in ${agent.settings.path}.`;
+    const next = agent.grants.wary ? agent.stranding : `Ask the person to ${setting}, in ${agent.settings.path}.`;
     const cause = `${quote(app.name)} needs the person's consent, and there is no desktop to show them a card on`;
     throw new Failure("grant_denied", `${cause}: ${Failure.from(thrown).message}`, { next });
   });

@@ -11,41 +11,38 @@ import { Link, type Listener } from "./link.ts";
 /** How long a person's desktop that could not be reached is left alone, unless a card has to show. */
 const retryMs = 30_000;
 
-interface Own {
-  link: Link;
-  desktop?: PrivateDesktop;
-}
-
 export class Desktops {
   readonly persons: Link;
-  /** There while the settings say `private`. Its desktop starts with its link. */
-  private own: Own | undefined;
+  /** There while the settings say `private`. The desktop starts with it. */
+  private ownLink: Link | undefined;
+  /** It stays wherever the agent is moved, so that an edit of the settings costs no unsaved work. */
+  private own: PrivateDesktop | undefined;
+  private starting: Promise<PrivateDesktop> | undefined;
   private unreached: { why: Failure; retryAt: number } | undefined;
-  private untold: Failure | undefined;
 
   constructor(
     private readonly label: string,
-    /** `lost` says whether a running call has taken the news that the private desktop has ended. */
-    private readonly listener: Listener & { lost(why: Failure): boolean },
+    /** `lost` hears that the private desktop has ended under the agent. */
+    private readonly listener: Listener & { lost(why: Failure): void },
   ) {
     this.persons = new Link(label, listener, () => connectHelper());
   }
 
   get kind(): Terms["desktop"] {
-    return this.own ? "private" : "user";
+    return this.ownLink ? "private" : "user";
   }
 
   get working(): Link {
-    return this.own?.link ?? this.persons;
+    return this.ownLink ?? this.persons;
   }
 
   get links(): Link[] {
     return [...new Set([this.persons, this.working])];
   }
 
-  /** The private desktop, while it runs. */
+  /** The private desktop, while it runs, also if the agent has been moved off it. */
   get private(): PrivateDesktop | undefined {
-    return this.own?.desktop;
+    return this.own;
   }
 
   /** Why the person's desktop was out of reach when that was last tried. */
@@ -55,41 +52,34 @@ export class Desktops {
 
   /** What an app starts with. Never the person's variables, for an agent that is not to be there. */
   appEnvironment(persons: () => Variables): Variables {
-    if (!this.own) return persons();
-    if (this.own.desktop) return this.own.desktop.env;
+    if (!this.ownLink) return persons();
+    if (this.own) return this.own.env;
     throw new Failure("computer_use_unavailable", "The private desktop has ended", { next: "Call again." });
   }
 
-  /** Ends the private desktop, if there is one. */
   moveTo(kind: Terms["desktop"]): void {
-    this.own?.link.close();
-    void this.own?.desktop?.stop();
-    this.untold = undefined;
-    this.own = undefined;
-    if (kind === "user") return;
-    const own: Own = { link: new Link(this.label, this.listener, async () => (await this.desktopOf(own)).connect()) };
-    this.own = own;
+    this.ownLink?.close();
+    const connect = async (): Promise<HelperClient> => (await this.ownDesktop()).connect();
+    this.ownLink = kind === "private" ? new Link(this.label, this.listener, connect) : undefined;
   }
 
   async open(rules: Rules): Promise<HelperClient> {
-    const { own, untold } = this;
-    if (!own) return this.persons.open(rules);
-    this.untold = undefined;
-    if (untold) throw untold;
-    const [helper] = await Promise.all([own.link.open(rules), this.visitPerson(rules)]);
-    if (own.desktop && !own.link.isEnded) noteJoinedTwice(own.desktop.socket, this.persons.isOpen);
+    const { ownLink } = this;
+    if (!ownLink) return this.persons.open(rules);
+    const [helper] = await Promise.all([ownLink.open(rules), this.visitPerson(rules)]);
+    if (this.own && !ownLink.isEnded) noteJoinedTwice(this.own.socket, this.persons.isOpen);
     return helper;
   }
 
   /** Gets ready for a call, but starts no private desktop: most agents never use theirs. */
   async warmUp(rules: Rules): Promise<void> {
-    await (this.own && !this.own.link.isOpen ? this.visitPerson(rules) : this.open(rules));
+    await (this.ownLink?.isOpen === false ? this.visitPerson(rules) : this.open(rules));
   }
 
   /** The helper of the person's desktop. */
   async openPersons(rules: Rules): Promise<HelperClient> {
     try {
-      if (this.own && process.env.HALOHAND_PRIVATE) {
+      if (this.ownLink && process.env.HALOHAND_PRIVATE) {
         throw new Failure("computer_use_unavailable", "This server itself runs on a private desktop");
       }
       const helper = await this.persons.open(rules);
@@ -103,8 +93,8 @@ export class Desktops {
 
   close(): void {
     this.persons.close();
-    this.own?.link.close();
-    void this.own?.desktop?.stop();
+    this.ownLink?.close();
+    void this.own?.stop();
   }
 
   /** The agent works whether or not there is a person. */
@@ -112,21 +102,26 @@ export class Desktops {
     if (performance.now() >= (this.unreached?.retryAt ?? 0)) await Promise.allSettled([this.openPersons(rules)]);
   }
 
-  private async desktopOf(own: Own): Promise<PrivateDesktop> {
-    if (own.desktop) return own.desktop;
+  private async ownDesktop(): Promise<PrivateDesktop> {
+    return this.own ?? (this.starting ??= this.start().finally(() => (this.starting = undefined)));
+  }
+
+  private async start(): Promise<PrivateDesktop> {
     const desktop = await (await import("../private/desktop.ts")).PrivateDesktop.start();
-    if (own.link.isEnded) await desktop.stop();
+    if (this.persons.isEnded) await desktop.stop();
     void desktop.ended.then((cause) => {
-      if (!own.link.isEnded) this.lose(cause);
+      this.own = undefined;
+      if (this.ownLink?.isEnded === false) this.lose(cause);
     });
-    return (own.desktop = desktop);
+    return (this.own = desktop);
   }
 
   private lose(cause: string): void {
-    const why = new Failure("computer_use_unavailable", `The private desktop is gone with its apps: ${cause}`, {
-      next: "What they had not saved is lost. The next call starts an empty desktop.",
-    });
     this.moveTo("private");
-    if (!this.listener.lost(why)) this.untold = why;
+    this.listener.lost(
+      new Failure("computer_use_unavailable", `The private desktop is gone with its apps: ${cause}`, {
+        next: "What they had not saved is lost. The next call starts an empty desktop.",
+      }),
+    );
   }
 }

@@ -19,17 +19,19 @@ export interface Standing {
 }
 
 /** Where a private desktop differs from what its helper says, which takes it for the person's. */
-function privateCapabilities({ desktops, lastsOneCall }: Agent): Record<string, string> {
+function privateCapabilities({ desktops, lastsOneCall, grants, stranding }: Agent): Record<string, string> {
   const desktop = desktops.private;
   if (!desktop) return {};
+  if (desktops.kind === "user") {
+    return { "private desktop": 'kept with its apps until you disconnect. "desktop": "private" leads back to it' };
+  }
   const unreached = desktops.personUnreached;
+  const noCard = grants.wary ? `none. ${stranding}` : "none, so an app needs allowedApps or approval=allow-all.";
   const lasts = lastsOneCall ? "this command ends, so put the whole job in one run_steps" : "you disconnect";
   return {
     desktop: `private (X11). Start apps with activate_app. They see the user's files, and end when ${lasts}`,
     stop: `${unreached ? "" : "Ctrl+Alt+Shift+. on the person's desktop, "}\`halohand stop\`, or the panel`,
-    card: unreached
-      ? `none, so an app needs allowedApps or approval=allow-all. ${unreached.message}`
-      : "on the person's desktop",
+    card: unreached ? `${noCard} ${unreached.message}` : "on the person's desktop",
     ...(!lastsOneCall && { "to start an app there from a shell": `${desktop.shell} COMMAND` }),
   };
 }

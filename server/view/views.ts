@@ -23,6 +23,10 @@ export class Views {
     this.lines.delete(keyOf(window));
   }
 
+  clear(): void {
+    this.lines.clear();
+  }
+
   dropLongClosed(open: Window[]): void {
     if (this.lines.size <= closedKept) return;
     const living = new Set(open.map(keyOf));

@@ -1,6 +1,6 @@
 // Private desktops where there is no other: how they start, what they keep out, and that they always go.
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { bin, openSettings, python, testDesktop, until } from "../rig/index.ts";
@@ -60,12 +60,18 @@ test("four agents save a file each at once, and nothing is left however each goe
   const next = await connect();
   const living = await desktopOf(next);
   for (const { folder } of [both.own, living]) if (existsSync(folder)) utimesSync(folder, 0, 0);
+  // A folder of the user's whose name merely starts alike. It is also how the living desktop's path starts.
+  const alike = living.folder.slice(0, -1);
+  mkdirSync(alike);
+  onTestFinished(() => rmSync(alike, { recursive: true, force: true }));
+  utimesSync(alike, 0, 0);
   const last = await connect();
   const lastOne = await desktopOf(last);
   await both.own.isRemoved();
   expect((await desktopOf(next)).folder).toBe(living.folder);
   await Promise.all([next.close(), last.close(), living.isRemoved(), lastOne.isRemoved()]);
   expect(helperFiles()).toEqual([]);
+  expect(existsSync(alike)).toBe(true);
 });
 
 test("an app gets the user's home and nothing of their session, and other users get nothing", async () => {
@@ -132,8 +138,17 @@ test("with nobody to ask, the settings decide, and the blocklist holds", async (
   );
   agent.configure({ desktop: "private" });
   expect((await agent.call("activate_app", { app: "keepassxc" })).text).toMatch(/^app_blocked: /);
+  const waiting = agent.call("wait_for", { app: "nothing", timeout_ms: 40_000 });
+  await agent.ok("list_apps");
   expect(await desktop.run(process.execPath, [bin, "stop"])).toContain("Stopped 1 agent.");
-  expect((await agent.call("activate_app", { app: "mousepad" })).text).toMatch(/^grant_denied: .*connect it anew/);
+  const stranded = /this agent can use no app until the person connects it anew, which ends this desktop/;
+  const refused = (await agent.call("activate_app", { app: "mousepad" })).text;
+  const status = await agent.ok("status");
+  expect(refused).toMatch(/^grant_denied: /);
+  for (const text of [(await waiting).text, refused, status]) {
+    expect(text).toMatch(stranded);
+    expect(text).not.toContain("allowedApps");
+  }
   expect((await desktopOf(agent)).processes().filter(({ command }) => /mousepad|keepass/.test(command))).toEqual([]);
 });
 

@@ -63,7 +63,7 @@ test("the card, the stop key, a pause and the panel all reach it", { timeout: 12
   expect(await agent.ok("status")).toContain("control: nobody");
 });
 
-test("an editor with one instance hands no launch to the other desktop, and an edit moves the agent", async () => {
+test("an editor with one instance hands no launch to the other desktop, and an edit only moves the agent", async () => {
   const agent = await privateAgent(desktop);
   const own = await desktopOf(agent);
   const open = (name: string) => desktop.spawn("mousepad", [desktop.write(name, "")]);
@@ -88,18 +88,31 @@ test("an editor with one instance hands no launch to the other desktop, and an e
   agent.configure({ desktop: "private" });
   expect(await agent.ok("list_windows")).toContain("agent-2.txt");
 
+  await agent.ok("set_value", { app: "mousepad", role: "textbox", value: "unsaved" });
   const waiting = agent.call("wait_for", { app: "nothing", timeout_ms: 40_000 });
   await agent.ok("list_apps");
   agent.configure({});
+  expect((await agent.call("list_windows")).text).toMatch(/^cancelled: The person has moved this agent/);
   expect(await agent.ok("list_windows")).toContain("person.txt");
   expect((await waiting).text).toMatch(/^cancelled: The person has moved this agent/);
   expect((await agent.call("type_text", { element, text: "x" })).text).toMatch(/^element_not_found/);
-  await own.isRemoved();
+  expect(await agent.ok("status")).toContain("private desktop: kept with its apps");
 
   await agent.ok("set_value", { app: "mousepad", role: "textbox", value: "theirs" });
   agent.configure({ desktop: "private" });
-  expect(await agent.ok("list_windows")).not.toContain(".txt");
+  expect(await agent.ok("list_windows")).not.toContain("person.txt");
+  expect(await agent.ok("read_text", { app: "mousepad" })).toContain("unsaved");
+  // No diff starts from lines whose ids ended with the move.
+  expect(await agent.ok("set_value", { app: "mousepad", role: "textbox", value: "back" })).not.toMatch(/^[-+]/m);
   const other = await Agent.connect(desktop);
   onTestFinished(() => other.close());
   expect(await other.ok("status")).toContain("control: nobody");
+
+  // Moved between two calls, it still takes "mousepad" for its own.
+  agent.configure({});
+  const unaware = await agent.call("set_value", { app: "mousepad", role: "textbox", value: "mine" });
+  expect(unaware.text).toMatch(/^cancelled: The person has moved this agent to their own desktop[^]*delivery: none$/);
+  expect(await agent.ok("read_text", { app: "mousepad" })).toContain("theirs");
+  await agent.close();
+  await own.isRemoved();
 });
