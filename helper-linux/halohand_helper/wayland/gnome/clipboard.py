@@ -34,6 +34,8 @@ class GnomeClipboard:
         return bytes((await self._link.ask("read", fails="unsupported_capability", **arguments))["bytes"])
 
     async def offer(self, selection: Selection, content: Mapping[str, bytes], fetched: Callable[[], None]) -> None:
+        if self._offers and not self._offers.lost:
+            await self._offers.drain()
         await self.formats(selection)
         if not content:
             await self._link.ask("empty", selection=selection)

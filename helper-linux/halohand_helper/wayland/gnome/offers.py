@@ -48,6 +48,12 @@ class Offers:
         self._selections[selection].keep(formats, self._connection.time())
         return offer
 
+    async def drain(self) -> None:
+        """Returns once no app is in the middle of a fetch."""
+        self._connection.catch_up()
+        if transfers := {transfer for offer in self._offers.values() for transfer in offer.transfers}:
+            await asyncio.wait(transfers)
+
     def close(self) -> None:
         self._connection.close()
 
@@ -62,7 +68,7 @@ class Offer:
         self._formats = formats
         self._awaits_copy = copied
         self._fetched: Callable[[], None] | None = None
-        self._transfers: set[asyncio.Task[None]] = set()
+        self.transfers: set[asyncio.Task[None]] = set()
 
     async def pass_on(self, fetched: Callable[[], None]) -> None:
         """Calls back for the fetches after Mutter's own."""
@@ -74,8 +80,8 @@ class Offer:
             return
         if self._fetched and not self._awaits_copy:
             transfer = asyncio.create_task(self._report(requestor, self._fetched))
-            self._transfers.add(transfer)
-            transfer.add_done_callback(self._transfers.discard)
+            self.transfers.add(transfer)
+            transfer.add_done_callback(self.transfers.discard)
         self._awaits_copy = False
 
     async def _report(self, requestor: Any, fetched: Callable[[], None]) -> None:
