@@ -29,6 +29,8 @@ export class Call {
   foreground = false;
   /** The last thing that it sent used up its time to settle. */
   leftWorking = false;
+  /** When it last put text into a field, by `performance.now()`. */
+  wroteAt = -Infinity;
   /** It works on the whole screen, which takes `screenTool` and gives way to any input of the person's. */
   wholeScreen = false;
   /** The person has answered a card of this call since it last found the fence open. */

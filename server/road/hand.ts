@@ -11,6 +11,7 @@ import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
 import type { Sight } from "./sight.ts";
+import { until } from "./waiting.ts";
 
 export type Route = "accessibility" | "input" | "clipboard";
 
@@ -24,6 +25,9 @@ const settling = {
   /** After a step that only prepares it. */
   briefly: { firstMs: 0, quietMs: 0, maxMs: 300 },
 };
+
+/** GTK's file dialog enables Save 150 ms after its name has changed, and drops an Enter that comes sooner. */
+const checkingMs = 250;
 
 interface Sending {
   /** The element that the steps are aimed at, which the helper checks again. */
@@ -57,6 +61,16 @@ export class Hand {
     steps: Primitive[],
     { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
   ): Promise<void> {
+    const [first] = steps;
+    if (this.sight.window.kind === "dialog" && steps.length === 1) {
+      if (first?.do === "type" && /^[^\n]+\n$/.test(first.text)) {
+        await this.send([{ do: "type", text: first.text.slice(0, -1) }], { on });
+        return this.send([{ do: "key", key: "Enter", modifiers: [] }]);
+      }
+      const early = this.call.wroteAt + checkingMs - performance.now();
+      if (first?.do === "key" && first.key === "Enter" && early > 0)
+        await until(new Promise(() => undefined), early, this.call.signal);
+    }
     const clipboard = await this.screen(steps, on);
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
     const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
@@ -79,6 +93,7 @@ export class Hand {
       return;
     }
     await this.call.deliver(sending);
+    if (steps.some((step) => "text" in step)) this.call.wroteAt = performance.now();
     this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");
     if (steps.some((step) => step.do === "paste")) this.route = "clipboard";
     else if (this.route !== "clipboard" && steps.some((step) => inputSteps.has(step.do))) this.route = "input";
