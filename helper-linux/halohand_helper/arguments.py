@@ -88,7 +88,7 @@ _STEPS = {
     "move": _map({"to": _POINT}),
     "click": _map({"at": _POINT, "button": _one_of("left", "middle", "right"), "count": _COUNT, **_HELD}),
     "drag": _map({"from": _POINT, "to": _POINT, "toWindow": _INT}),
-    "wheel": _map({"at": _POINT, "dx": _INT, "dy": _INT}),
+    "wheel": _map({"at": _POINT, "dx": _INT, "dy": _INT}, **_HELD),
     "key": _map({"key": _TEXT, **_HELD}),
     "type": _map({"text": _TEXT}),
     "paste": _map({"text": _TEXT, "key": _TEXT, **_HELD}),

@@ -87,7 +87,7 @@ public sealed class Actor(
             case Step.Manage manage:
                 await windows.Manage(action, manage);
                 break;
-            case Step.Wheel wheel when !hand.Reaches(action) && await reader.Scroll(action, wheel, hungMs):
+            case Step.Wheel { Held.Count: 0 } wheel when !hand.Reaches(action) && await reader.Scroll(action, wheel, hungMs):
                 break;
             case Step.Paste paste:
                 await hand.Attend(action);

@@ -44,7 +44,7 @@ export const primitive = z.discriminatedUnion("do", [
   /** `to` is in the coordinates of `toWindow`, which the server has passed through the same gates. */
   z.object({ do: z.literal("drag"), from: point, to: point, toWindow: z.int() }),
   /** Positive is right and down. The helper turns pixels into what the wheel counts, at least one notch. */
-  z.object({ do: z.literal("wheel"), at: point, dx: z.int(), dy: z.int() }),
+  z.object({ do: z.literal("wheel"), at: point, dx: z.int(), dy: z.int(), modifiers: z.optional(held) }),
   /** `key` is one of `namedKeys`, or one character with a letter in lower case. */
   z.object({ do: z.literal("key"), key: z.string(), modifiers: held }),
   /** Exactly this text on any layout. A line feed is Enter, and a tab is Tab. */

@@ -41,6 +41,13 @@ function needed<Value>(value: Value | undefined, name: keyof ActionArgs): Value 
   return value;
 }
 
+function modifiersIn(text: string | undefined): { modifiers: Chord["modifiers"]; held: string } {
+  const { key, modifiers } = text ? parseChord(text, process.platform) : { key: "", modifiers: [] };
+  if (key !== "") throw new Failure("invalid_argument", "Its text is the modifiers to hold, such as ctrl+shift");
+  refuseIfLeavingClick(modifiers, process.platform);
+  return { modifiers, held: modifiers.length > 0 ? ` with ${modifiers.join("+")}` : "" };
+}
+
 const click = (
   button: Click["button"],
   count: number,
@@ -50,11 +57,7 @@ const click = (
   kind: "acts",
   takes: ["coordinate", "text"],
   plan({ coordinate, text }) {
-    const { key, modifiers } = text ? parseChord(text, process.platform) : { key: "", modifiers: [] };
-    if (key !== "")
-      throw new Failure("invalid_argument", "A click's text is the modifiers to hold, such as ctrl+shift");
-    refuseIfLeavingClick(modifiers, process.platform);
-    const held = modifiers.length > 0 ? ` with ${modifiers.join("+")}` : "";
+    const { modifiers, held } = modifiersIn(text);
     return (screen) =>
       screen.gestures
         .point({
@@ -141,8 +144,11 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
   },
   scroll: {
     kind: "acts",
-    takes: ["coordinate", "scroll_direction", "scroll_amount"],
-    plan({ coordinate, scroll_direction, scroll_amount = 3 }) {
+    takes: ["coordinate", "scroll_direction", "scroll_amount", "text"],
+    plan({ coordinate, scroll_direction, scroll_amount = 3, text }) {
+      const { modifiers, held } = modifiersIn(text);
+      if (modifiers.includes("alt") && process.platform === "linux")
+        throw new Failure("shortcut_refused", "Window managers take the wheel with Alt for themselves");
       const direction = needed(scroll_direction, "scroll_direction");
       const [across, down] = ways[direction];
       const pixels = scroll_amount * notchPixels;
@@ -151,8 +157,8 @@ export const computerActions: Record<ActionArgs["action"], ComputerAction> = {
           .point({
             at: pointOf(coordinate),
             passing: true,
-            describe: (where) => `Scroll ${direction} at ${where}`,
-            step: (at) => ({ do: "wheel", at, dx: across * pixels, dy: down * pixels }),
+            describe: (where) => `Scroll ${direction} at ${where}${held}`,
+            step: (at) => ({ do: "wheel", at, dx: across * pixels, dy: down * pixels, modifiers }),
           })
           .then(replyOf);
     },

@@ -77,7 +77,7 @@ const tool = defineTool({
   description:
     "Work on the whole screen by pixels, when the other tools cannot. It takes the person's focus, and any input of theirs holds it off. " +
     'Runs up to 8 actions, such as {"action": "left_click", "coordinate": [x, y]}, stops at the first failure, and ends with a screenshot whose text gives the units. ' +
-    "Apps without access are masked. text: what to type, a key such as ctrl+s, or a click's modifiers. scroll_amount: notches. duration: seconds. region: [left, top, right, bottom]. monitor counts from 1, and stays chosen.",
+    "Apps without access are masked. text: what to type, a key such as ctrl+s, or modifiers to hold. scroll_amount: notches. duration: seconds. region: [left, top, right, bottom]. monitor counts from 1, and stays chosen.",
   input: computerInput,
   check: ({ actions }) => void stepsOf(actions),
   run({ actions, monitor }, road) {

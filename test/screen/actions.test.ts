@@ -1,7 +1,9 @@
 // Each action of `computer`, judged by what the apps saw.
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { beforeEach, expect, test } from "vitest";
-import { bin, decodeImage, fixtureScript, magenta, python, until } from "../rig/index.ts";
+import { beforeEach, expect, onTestFinished, test } from "vitest";
+import { bin, decodeImage, fixtureScript, launch, magenta, python, runningApp, until } from "../rig/index.ts";
 import { key, leftClick, monitors, scene, screenshot, type } from "./scene.ts";
 
 const { desktop, person, form, other, arrange, connect, pixel, on } = await scene();
@@ -92,6 +94,23 @@ test("typing, keys, scrolling, hovering and dragging work, and the log holds non
       outcome: expect.any(String),
     });
   expect(log).not.toMatch(/zebra|BackSpace|Left form/);
+});
+
+test("a scroll holds its modifiers, and lets go of them", async () => {
+  const child = desktop.spawn(python, [join(import.meta.dirname, "editor.py")]);
+  const editor = runningApp(desktop, child, await desktop.window("Editor"));
+  onTestFinished(() => editor.close());
+  await person.place(editor.window, { x: 1000, y: 600 });
+  await person.activate(form.window);
+  const { run, ok } = await connect();
+  const scroll = { action: "scroll", coordinate: await pixel(editor.window, { x: 50, y: 50 }), scroll_direction: "up" };
+  const title = async () => (await desktop.windows()).find(({ id }) => id === editor.window)?.title;
+  const controlMask = 4;
+  await ok({ ...scroll, text: "ctrl" });
+  await expect.poll(title).toBe(`Wheel ${controlMask}`);
+  await ok(scroll);
+  await expect.poll(title).toBe("Wheel 0");
+  expect((await run({ ...scroll, text: "alt" })).text).toMatch(/^shortcut_refused:/);
 });
 
 test("a menu that a click opens shows, and takes the next click", async () => {
@@ -203,6 +222,19 @@ test("a title bar takes a click, a drag to anywhere and a double click", async (
   expect(await desktop.bounds(form.window)).toMatchObject({ width: before.width });
   await form.sync();
   expect(form.events({ event: "button" })).toEqual([]);
+});
+
+test("a file dialog takes an Enter right behind the name", async () => {
+  const editor = await launch(desktop, "mousepad");
+  onTestFinished(() => editor.close());
+  await person.activate(editor.window);
+  const { ok } = await connect();
+  const path = join(desktop.folder, "saved.txt");
+  await ok(type("hello"), key("ctrl+s"));
+  await desktop.window("Save As");
+  await ok(screenshot);
+  await ok(key("ctrl+a"), type(`${path}\n`));
+  await expect.poll(() => readFile(path, "utf8").catch(String)).toBe("hello");
 });
 
 test("open_app starts an app, which then takes the keys", async () => {

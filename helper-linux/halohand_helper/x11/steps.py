@@ -75,7 +75,7 @@ class Steps:
             async with self._hiding_primary(step["button"] == "middle"):
                 await self._click(step["at"], _BUTTONS[step["button"]], step["count"], mask_of(step["modifiers"]))
         elif kind == "wheel":
-            await self._wheel(step["at"], step["dx"], step["dy"])
+            await self._wheel(step["at"], step["dx"], step["dy"], mask_of(step.get("modifiers", [])))
         elif kind == "drag":
             await self._drag(step["from"], step["to"], step["toWindow"])
         elif kind == "key":
@@ -229,7 +229,7 @@ class Steps:
                     with self._presence.keyboard.holding(modifiers, self._window):
                         pointer.click(button)
 
-    async def _wheel(self, point: Data, dx: int, dy: int) -> None:
+    async def _wheel(self, point: Data, dx: int, dy: int, modifiers: int) -> None:
         if self._shared and self._toolkit.needs_wheel_device:
             raise Failure("unsupported_capability", "on this desktop, this app can be scrolled only by keys", "none")
         await self._require_pointer(point)
@@ -241,7 +241,8 @@ class Steps:
                     self._aim(_on_screen(self._action.window, point))
                     for _ in range(min(_BURST, notches - done)):
                         self._sending()
-                        self._presence.pointer.click(first + (pixels > 0))
+                        with self._presence.keyboard.holding(modifiers, self._window) if modifiers else nullcontext():
+                            self._presence.pointer.click(first + (pixels > 0))
                 await self._taken()
 
     async def _drag(self, start: Data, end: Data, to_window: int) -> None:

@@ -50,8 +50,8 @@ final class Hand {
       try pointer.click(at: spot, button, count: count, modifiers)
     case .drag(let from, let to, let window):
       try pointer.drag(from: from, to: to, in: window)
-    case .wheel(let spot, let dx, let dy):
-      try pointer.wheel(at: spot, dx: dx, dy: dy)
+    case .wheel(let spot, let dx, let dy, let modifiers):
+      try pointer.wheel(at: spot, dx: dx, dy: dy, modifiers)
     case .key(let chord):
       try keyboard.press(chord)
     case .type(let text):

@@ -20,11 +20,11 @@ struct Pointer {
     try post(PointerEvent(kind: .move, at: action.window.frame.onScreen(spot)))
   }
 
-  func wheel(at spot: Spot, dx: Int, dy: Int) throws {
+  func wheel(at spot: Spot, dx: Int, dy: Int, _ modifiers: Set<Modifier>) throws {
     if action.window.isElsewhere { throw Failure.elsewhere }
     let at = action.window.frame.onScreen(spot)
     try action.preparing { try post(PointerEvent(kind: .move, at: at)) }
-    try post(PointerEvent(kind: .wheel(dx: dx, dy: dy), at: at))
+    try post(PointerEvent(kind: .wheel(dx: dx, dy: dy), at: at, modifiers: modifiers))
   }
 
   func click(at spot: Spot, _ button: Button, count: Int, _ modifiers: Set<Modifier>) throws {

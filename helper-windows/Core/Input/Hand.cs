@@ -55,7 +55,8 @@ public sealed class Hand(Clock clock, IWindows windows, IDevices devices)
                 await Click(action, click, hungMs);
                 break;
             case Step.Wheel wheel:
-                foreach (var notch in Mouse.Notches(wheel.By)) await Send(action, hungMs, () => [Aim(action, wheel.At), notch]);
+                foreach (var notch in Mouse.Notches(wheel.By))
+                    await Send(action, hungMs, () => [Aim(action, wheel.At), .. Keyboard.Holding(wheel.Held, [notch])]);
                 break;
             case Step.Drag drag:
                 await Drag(action, drag, hungMs);

@@ -24,7 +24,7 @@ public abstract record Step
     public sealed record Move(Spot To) : Step;
     public sealed record Click(Spot At, MouseButton Button, int Count, List<Modifier> Held) : Step;
     public sealed record Drag(Spot From, Spot To, long ToWindow) : Step;
-    public sealed record Wheel(Spot At, Spot By) : Step;
+    public sealed record Wheel(Spot At, Spot By, List<Modifier> Held) : Step;
     public sealed record Key(string Name, List<Modifier> Held) : Step;
     public sealed record Type(string Text) : Step;
     public sealed record Paste(string Text, Key Chord) : Step;
@@ -55,7 +55,8 @@ public abstract record Step
         "click" => new Click(
             Spot.Of(step.Map("at")), step.Choice<MouseButton>("button"), step.Natural("count"), step.Choices<Modifier>("modifiers")),
         "drag" => new Drag(Spot.Of(step.Map("from")), Spot.Of(step.Map("to")), step.Long("toWindow")),
-        "wheel" => new Wheel(Spot.Of(step.Map("at")), new(step.Int("dx"), step.Int("dy"))),
+        "wheel" => new Wheel(
+            Spot.Of(step.Map("at")), new(step.Int("dx"), step.Int("dy")), step.Has("modifiers") ? step.Choices<Modifier>("modifiers") : []),
         "key" => KeyOf(step),
         "type" => new Type(step.Text("text")),
         "paste" => new Paste(step.Text("text"), KeyOf(step)),
