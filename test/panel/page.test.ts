@@ -227,6 +227,15 @@ test("a provider's switch works from the keyboard, and acts at once", async () =
   expect([saved().providers, await presses()]).toEqual([{ claude: true, codex: { maxImageSize: 800 } }, 0]);
 });
 
+test("a switch offers the whole-screen tool", async () => {
+  panel.configure({});
+  const agent = await panel.connect("claude");
+  const size = async () => (await agent.call("computer", { action: "screen_size" })).text;
+  expect(await size()).toMatch(/^computer_use_disabled: screenTool/);
+  await toggle("Offer the whole screen").click();
+  await expect.poll(size).toContain("Monitor 1");
+});
+
 test("Never ask is confirmed first", async () => {
   panel.configure({ approval: "each-action" });
   const radio = (name: string) => page.getByRole("radio", { name, checked: true });
