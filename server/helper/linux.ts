@@ -50,7 +50,7 @@ function noDesktop(env: Environment): Failure {
       "computer_use_unavailable",
       "Neither DISPLAY nor WAYLAND_DISPLAY names a desktop, and this user has none",
       {
-        next: `Pass ${reachVariables.join(", ")} ${pass}.`,
+        next: `Pass ${reachVariables.join(", ")} ${pass}. On a machine with no desktop, set "desktop": "private".`,
       },
     );
   }

@@ -78,7 +78,8 @@ class Reading:
             return client["workspace"]["id"] >= 0, not client["floating"], not client["fullscreen"]
 
         windows = []
-        for client in sorted(clients[::-1], key=rank):
+        front_first = clients[::-1]
+        for client in sorted(front_first, key=rank):
             window = self._window(client, showing, clients)
             x, y, width, height = window.bounds
             # A launcher takes the keys and leaves the window active. It shows by lying over the window's middle.
