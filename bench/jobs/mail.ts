@@ -1,4 +1,4 @@
-import { click, fill, menu, type Folder, type Job } from "./job.ts";
+import { click, fill, type Folder, type Job } from "./job.ts";
 import { mailFolder } from "./profiles.ts";
 
 const message = (subject: string, body: string) =>
@@ -18,14 +18,14 @@ export const mail: Record<string, Job> = {
     given,
     async work(model) {
       await model.open();
-      const opened = await model.call("click", { name: "New Message" });
+      const opened = await model.showing("Subject", model.call("click", { name: "New Message" }));
       const window = Number(/window=(\d+)/.exec(opened)?.[1]) || undefined;
       await model.steps(
         ...[
           fill("To", "office@example.invalid"),
           fill("Subject", "Friday"),
           fill("Message body", "The meeting has moved.", "document"),
-          menu("File", "Save As", "Draft"),
+          click("Save", "button"),
         ].map(([tool, args]): [string, typeof args] => [tool, { ...args, window }]),
       );
     },

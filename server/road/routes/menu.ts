@@ -7,7 +7,7 @@ import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { theOne } from "../target.ts";
 import { eventually } from "../verify.ts";
-import { press } from "./press.ts";
+import { popupMs, press } from "./press.ts";
 
 const isItem = ({ element, name }: Node): boolean =>
   name !== "" && element.role.startsWith("menu") && element.role !== "menubar";
@@ -100,7 +100,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
         if (!opensMenu(element) && !(item === top && topOpens)) throw missing(label, []);
         const before = await handles();
         await press(hand, element);
-        if (await eventually(sight, 1000, async () => (items = await since(before)).length > 0)) opened++;
+        if (await eventually(sight, popupMs, async () => (items = await since(before)).length > 0)) opened++;
       }
       const found = named(items, label);
       if (found.length === 0) throw missing(label, items);

@@ -15,6 +15,9 @@ export interface Click {
   modifiers: Modifier[];
 }
 
+/** How long a menu or a list that was pressed may take to show its items, on a busy machine. */
+export const popupMs = 5000;
+
 export const plainClick: Click = { button: "left", count: 1, modifiers: [] };
 
 export function refuseIfDisabled(element: Detail, code: "element_not_clickable" | "value_not_settable"): void {

@@ -11,7 +11,7 @@ import { theOne } from "../target.ts";
 import { contentOf, demand, eventually, isOn, isSwitch, readBackMs } from "../verify.ts";
 import { presses, shortcut } from "./caret.ts";
 import { focus } from "./focus.ts";
-import { press, refuseIfDisabled } from "./press.ts";
+import { popupMs, press, refuseIfDisabled } from "./press.ts";
 import { fillCells } from "./sheet.ts";
 import { edits, put, refuseIfUnwritable } from "./write.ts";
 
@@ -189,7 +189,7 @@ async function openAndFind(hand: Hand, box: Detail, value: string): Promise<Node
   let fresh: Node[] = [];
   await eventually(
     sight,
-    1000,
+    popupMs,
     async () => (fresh = (await options()).filter(({ element }) => !before.has(element.handle))).length > 0,
   );
   try {
