@@ -56,7 +56,7 @@ export async function act(call: Call, action: Action): Promise<Acted> {
     if (each) call.track(each);
   }
 
-  const hand = new Hand(call, sight, action.foreground);
+  const hand = new Hand(call, target, action.foreground);
   const effect = await action.run({ target, hand, destination }).catch((thrown: unknown) => {
     // The app rewrote the value into the one that the agent said it expects.
     if (action.expect && !namesElement(action.expect) && hasCode(thrown, "expectation_not_met")) return {};

@@ -11,6 +11,7 @@ import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
 import type { Sight } from "./sight.ts";
+import { lookAgain, type Target } from "./target.ts";
 import { until } from "./waiting.ts";
 
 export type Route = "accessibility" | "input" | "clipboard";
@@ -28,6 +29,8 @@ const settling = {
 
 /** GTK's file dialog enables Save 150 ms after its name has changed, and drops an Enter that comes sooner. */
 const checkingMs = 250;
+/** A toolkit moves what has changed only with its next frame, and gives the old bounds until then. */
+const frameMs = 18;
 
 interface Sending {
   /** The element that the steps are aimed at, which the helper checks again. */
@@ -44,14 +47,18 @@ export const refusePassword = (): Failure => new Failure("password_field", "That
 
 export class Hand {
   route: Route = "accessibility";
+  readonly sight: Sight;
+  private readonly began = performance.now();
   /** The focused element, for as long as nothing has been sent since it was read. */
   private focus: { element: Detail | undefined; untold?: boolean } | undefined;
 
   constructor(
     private readonly call: Call,
-    readonly sight: Sight,
+    private readonly target: Target,
     private readonly foreground: boolean,
-  ) {}
+  ) {
+    this.sight = target.sight;
+  }
 
   get hasDelivered(): boolean {
     return this.call.delivery !== "none";
@@ -67,9 +74,7 @@ export class Hand {
         await this.send([{ do: "type", text: first.text.slice(0, -1) }], { on });
         return this.send([{ do: "key", key: "Enter", modifiers: [] }]);
       }
-      const early = this.call.wroteAt + checkingMs - performance.now();
-      if (first?.do === "key" && first.key === "Enter" && early > 0)
-        await until(new Promise(() => undefined), early, this.call.signal);
+      if (first?.do === "key" && first.key === "Enter") await this.notBefore(this.call.wroteAt + checkingMs);
     }
     const clipboard = await this.screen(steps, on);
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
@@ -99,6 +104,13 @@ export class Hand {
     else if (this.route !== "clipboard" && steps.some((step) => inputSteps.has(step.do))) this.route = "input";
   }
 
+  /** The element once the app has laid out all that changed before this action, for a pointer to aim at. */
+  async laidOut(element: Element): Promise<Detail> {
+    await this.notBefore(this.began + frameMs);
+    await this.send([], { preparing: true });
+    return lookAgain(this.target, element);
+  }
+
   /** The element that the agent's keys would reach, if the app tells. */
   async focused(): Promise<Detail | undefined> {
     if (this.focus) return this.focus.element;
@@ -125,6 +137,11 @@ export class Hand {
   takeAsFocused(element: Detail): Detail {
     this.focus = { element, untold: true };
     return element;
+  }
+
+  private async notBefore(time: number): Promise<void> {
+    const early = time - performance.now();
+    if (early > 0) await until(new Promise(() => undefined), early, this.call.signal);
   }
 
   private answersDialog(steps: Primitive[], on: Element | undefined): boolean {

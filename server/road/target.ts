@@ -1,6 +1,6 @@
 // The fresh target: what the arguments point at, looked at again right now.
 import { Failure, tolerate } from "../errors.ts";
-import type { Detail, Point } from "../helper/shapes.ts";
+import type { Detail, Element, Point } from "../helper/shapes.ts";
 import type { Known } from "../view/ids.ts";
 import { parseRole, queryText, type Query } from "../view/match.ts";
 import { nodeOf, proseRoles, type Node } from "../view/outline.ts";
@@ -17,6 +17,8 @@ export interface Target {
   element?: Detail;
   /** The element as a model sees it. */
   node?: Node;
+  /** What its id stands for, if it was given by one. */
+  known?: Known;
   point?: Point;
 }
 
@@ -47,8 +49,9 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
     return { sight, point: pointIn(call.agent.snapshots.get(snapshot_id), { x, y }) };
   }
   if (where.element !== undefined) {
-    const element = await stillTheSame(sight, call.agent.ids.get(where.element), where.element);
-    return { sight, element, node: nodeOf(element) };
+    const known = call.agent.ids.get(where.element);
+    const element = await stillTheSame(sight, known, where.element);
+    return { sight, element, node: nodeOf(element), known };
   }
   const query = queryOf(where);
   if (!query) return { sight };
@@ -70,10 +73,15 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
     });
   }
   const node = theOne(sight, best, query);
-  const element = await sight.inspect(node.element.handle);
-  if (!isAsSeen(element, node.element))
-    throw new Failure("element_not_found", "The element changed while it was looked up");
-  return { sight, element, node };
+  return { sight, element: await lookAgain({ sight }, node.element), node };
+}
+
+/** The element as it is now, unless the app has begun to use it for something else. */
+export async function lookAgain({ sight, known }: Target, seen: Element): Promise<Detail> {
+  if (known?.handle === seen.handle) return stillTheSame(sight, known, known.id);
+  const element = await sight.inspect(seen.handle);
+  if (!isAsSeen(element, seen)) throw new Failure("element_not_found", "The element changed while it was looked up");
+  return element;
 }
 
 export function theOne(sight: Sight, nodes: Node[], query: Query): Node {

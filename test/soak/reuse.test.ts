@@ -27,3 +27,19 @@ test("what is read back from a box that has been reused meanwhile verifies nothi
   await qt.tell({ do: "reuse when toggled" });
   expect(await agent.ok("set_value", { element, value: "false" })).toMatch(/^unverified .*reused/);
 });
+
+test("a click finds a button that has been moved but not yet laid out", async () => {
+  const gtk = new ChurningApp(desktop, "gtk4", { x: 700, y: 100 }, emptyRecord());
+  await gtk.start();
+  await agent.ok("wait_for", { app: `pid:${gtk.pid}`, name: "Ship" });
+  const state = await agent.ok("get_app_state", { app: `pid:${gtk.pid}` });
+  const [element, key] = [id(state, /button "Ship"/), /listitem "Order (\w+)"/.exec(state)![1]];
+  for (let round = 0; round < 20; round++) {
+    // The first change is drawn at once, so the second waits for a whole frame.
+    await gtk.tell({ do: "recycle", kind: "button", index: 0 });
+    await gtk.tell({ do: "reorder", kind: "row", index: 1 });
+    await agent.ok("click", { element });
+  }
+  await gtk.tell({ do: "sync" });
+  expect(gtk.log.filter(({ event }) => event === "press").map((line) => line.key)).toEqual(Array(20).fill(key));
+});

@@ -6,7 +6,7 @@ import type { Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
 import { isAt, lengthIn, placeRange } from "./caret.ts";
-import { middleOfShown, reveal } from "./point.ts";
+import { inView, middleOfShown } from "./point.ts";
 
 /** A click on one of these does no more than focus or select it. */
 const safeToClick = (element: Detail): boolean =>
@@ -30,7 +30,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
   if (abilities.includes("focus")) {
     await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
   } else if (safeToClick(element)) {
-    const shown = element.bounds ? element : await reveal(hand, element, true);
+    const shown = await inView(hand, element);
     await hand.send([{ do: "click", at: middleOfShown(shown), ...leftClick, modifiers: [] }], { on: shown, preparing });
   } else {
     throw new Failure("action_not_supported", `This ${element.role} cannot be given the focus`, {

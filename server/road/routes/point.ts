@@ -11,9 +11,12 @@ import { eventually } from "../verify.ts";
 export async function pointOn(hand: Hand, { point, element, sight }: Target): Promise<Point> {
   if (point) return point;
   if (!element) return middleOf({ ...sight.window.bounds, x: 0, y: 0 });
-  if (element.bounds || sight !== hand.sight) return middleOfShown(element);
-  return middleOfShown(await reveal(hand, element, true));
+  return middleOfShown(sight === hand.sight ? await inView(hand, element) : element);
 }
+
+/** The element with the bounds that a pointer will find it in. */
+export const inView = (hand: Hand, element: Detail): Promise<Detail> =>
+  element.bounds ? hand.laidOut(element) : reveal(hand, element, true);
 
 export function middleOfShown({ bounds }: Detail): Point {
   if (!bounds) throw new Failure("element_not_clickable", "The element is not in view");

@@ -7,7 +7,7 @@ import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { eventually, isOn, isSwitch } from "../verify.ts";
 import { focus } from "./focus.ts";
-import { middleOfShown, reveal } from "./point.ts";
+import { inView, middleOfShown, reveal } from "./point.ts";
 
 export interface Click {
   button: "left" | "middle" | "right";
@@ -36,7 +36,7 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
   refuseIfDisabled(element, "element_not_clickable");
   const plain = click.button === "left" && click.count === 1 && click.modifiers.length === 0;
   const byPointer = async (): Promise<void> => {
-    const shown = element.bounds ? element : await reveal(hand, element, true);
+    const shown = await inView(hand, element);
     await clickAt(hand, middleOfShown(shown), click, shown);
   };
   const step = plain ? stepFor(element) : undefined;

@@ -136,7 +136,7 @@ export class Gestures {
 
   /** Nothing, if that cannot be done and nothing was sent. */
   private async inBackground(sight: Sight, steps: Primitive[]): Promise<Acted["route"] | undefined> {
-    const hand = new Hand(this.call, sight, false);
+    const hand = new Hand(this.call, { sight }, false);
     try {
       await hand.send(steps);
       return hand.route;
