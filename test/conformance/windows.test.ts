@@ -4,6 +4,8 @@ import { Caller, click, fails, InWindow } from "./caller.ts";
 import { platform } from "./stage.ts";
 
 const stage = await platform.start();
+const pointer = { x: 1900, y: 900 };
+await stage.person.move(pointer);
 const toolkit = Object.keys(platform.toolkits)[0]!;
 // An app that has just started can take seconds to answer on a busy machine.
 const patience = { hungMs: 30_000 };
@@ -100,11 +102,10 @@ describe("a covered window", () => {
 
   test("is raised for a click when foreground allows, and the pointer stays", async () => {
     await cover();
-    const pointer = await stage.person.pointer();
     await inBack.act([click(await back.middle("Mark"))], { foreground: true });
     await back.saw({ event: "click", onMark: true });
     expect(front.events({ event: "button" })).toEqual([]);
-    expect(await stage.person.pointer()).toEqual(pointer);
+    await expect.poll(() => stage.person.pointer()).toEqual(pointer);
   });
 });
 
