@@ -38,11 +38,11 @@ export function compositorOf({ WAYLAND_DISPLAY, XDG_RUNTIME_DIR = "/" }: Environ
   return socket && existsSync(socket) ? socket : undefined;
 }
 
-/** A compositor locks its XWayland's number in its own name. An X server of its own kind does so itself, or not at all. */
+/** A compositor locks its XWayland's number in its own name. An X server, also NX's, does so itself or not at all. */
 export function isXWayland(env: Environment): boolean {
   const lock = `/tmp/.X${displayOf(env)?.slice(1) ?? ""}-lock`;
   const holder = existsSync(lock) ? readOwn(parseInt(readFileSync(lock, "latin1")), "comm") : undefined;
-  return holder !== undefined && !/^X(?!wayland)/.test(holder);
+  return holder !== undefined && !/^(X(?!wayland)|nx|x2go)/.test(holder);
 }
 
 /** Nothing once the process has gone, and for what is another user's. */
@@ -106,6 +106,8 @@ export function desktopsFor(given: Environment): Environment[] {
     // GNOME gives its own services a second number for the same display.
     .filter(({ env }) => !env.DISPLAY || env.DISPLAY !== env.GNOME_SETUP_DISPLAY)
     .sort((a, b) => completeness(a.env) - completeness(b.env) || b.start - a.start);
+  // A compositor that is nested in the session may pass the session's DISPLAY on to its own apps, which are younger.
+  if (given.DISPLAY && !compositorOf(given)) return found.slice(-1).map(({ env }) => env);
   const compositors = new Map(
     found.filter(({ env }) => compositorOf(env)).map(({ env }) => [displayOf(env), compositorOf(env)]),
   );
