@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...parts import Rect
-from ..backend import Monitor, Shot, Surface
+from ..backend import Shot, Surface
 from .link import Link
 
 if TYPE_CHECKING:
@@ -19,10 +19,6 @@ class GnomeCamera:
 
     async def window(self, surface: Surface, popups: Sequence[Surface]) -> Sequence[Shot]:
         return await asyncio.gather(*(self._shot(part) for part in (surface, *popups)))
-
-    async def monitor(self, monitor: Monitor) -> "Image":
-        taken = await self._link.ask("screen", fails="screenshot_failed", area=monitor.area)
-        return await asyncio.to_thread(_decode, taken["bytes"])
 
     async def _shot(self, surface: Surface) -> Shot:
         taken = await self._link.ask("window", fails="screenshot_failed", window=surface.id)

@@ -1,4 +1,4 @@
-// Pictures of one window, from its own buffers, and of the screen. Both are PNGs.
+// Pictures of one window, from its own buffers, as PNGs.
 import Gio from "gi://Gio";
 import Shell from "gi://Shell";
 import { finished, now, until } from "./waiting.js";
@@ -14,12 +14,10 @@ function bytesOf(stream) {
 export class Camera {
   operations = {
     window: ({ window }) => this._window(window),
-    screen: ({ area }) => this._screen(area),
   };
 
-  constructor(layout, figures) {
+  constructor(layout) {
     this._layout = layout;
-    this._figures = figures;
   }
 
   destroy() {}
@@ -50,12 +48,5 @@ export class Camera {
     global.stage.disconnect(painted);
     actor.disconnectObject(this);
     sleep();
-  }
-
-  async _screen(area) {
-    const [shooter, stream] = [new Shell.Screenshot(), Gio.MemoryOutputStream.new_resizable()];
-    const take = (done) => this._figures.without(() => shooter.screenshot_area(...area, stream, done));
-    shooter.screenshot_area_finish(await finished(take));
-    return { bytes: bytesOf(stream) };
   }
 }

@@ -53,9 +53,7 @@ export default class Halohand extends Extension {
   _serve(connection) {
     const link = (this._link = new Link(connection));
     const layout = new Layout(link);
-    const figures = new Figures();
-    const camera = new Camera(layout, figures);
-    const parts = [layout, figures, camera, new Watch(link, layout), new Clipboard(link)];
+    const parts = [layout, new Figures(), new Camera(layout), new Watch(link, layout), new Clipboard(link)];
     const hello = () => ({
       sources: this.metadata.sources,
       env: { DISPLAY: GLib.getenv("DISPLAY"), XAUTHORITY: GLib.getenv("XAUTHORITY") },

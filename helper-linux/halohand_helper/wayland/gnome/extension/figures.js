@@ -40,16 +40,6 @@ export class Figures {
     Main.uiGroup.add_child(this._group);
   }
 
-  /** For a picture of the screen, which `take` paints before it returns. */
-  without(take) {
-    this._group.hide();
-    try {
-      return take();
-    } finally {
-      this._group.show();
-    }
-  }
-
   destroy() {
     this._group.destroy();
     if (this._showing) composite(false);
