@@ -43,7 +43,7 @@ def test_a_lent_key_gives_its_character_to_libxkbcommon():
 def client(address, pid, floating=False, workspace=1):
     place = {"at": [10, 20], "size": [400, 300], "workspace": {"id": workspace, "name": str(workspace)}}
     names = {"title": address, "class": "app", "initialClass": "app"}
-    state = {"floating": floating, "hidden": False, "fullscreen": 0, "xwayland": False}
+    state = {"floating": floating, "hidden": False, "fullscreen": 0, "pinned": False, "xwayland": False}
     return {"address": address, "pid": pid, **place, **names, **state}
 
 
@@ -72,9 +72,25 @@ def test_hyprland_gives_no_window_the_focus_under_a_launcher_or_a_lock():
     for layers, locked, focused in (
         ([layer | {"namespace": "rofi"}], False, False),
         ([], True, False),
-        ([layer | {"namespace": "on-screen-display"}], False, True),
+        ([layer | {"namespace": "on-screen-display", "pid": os.getpid()}], False, True),
+        ([layer | {"namespace": "on-screen-display"}], False, False),
+        ([layer | {"namespace": "prompt", "x": 450, "y": 900}], False, False),
+        ([layer | {"namespace": "menu", "y": 0, "h": 20}], False, False),
+        ([layer | {"namespace": "waybar", "y": 0, "h": 20}], False, True),
     ):
         assert Reading().read(answers([client("0x1", 7)], "0x1", layers, locked))[0][-1].focused is focused
+
+
+def test_hyprland_shows_no_window_that_a_fullscreen_one_may_hide():
+    clients = [client("0x1", 7, floating=True), client("0x2", 8) | {"fullscreen": 2}, client("0x3", 9)]
+
+    def shown(active):
+        return [each.pid for each in Reading().read(answers(clients, active))[0] if each.shown]
+
+    assert shown("0x1") == [7, 8]
+    assert shown("0x2") == [0, 8]
+    clients[0]["overFullscreen"] = False
+    assert shown("0x2") == [8]
 
 
 def test_hyprland_gives_an_address_that_comes_back_a_new_id():

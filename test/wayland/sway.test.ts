@@ -28,6 +28,16 @@ test("the pointer goes back without taking along a focus that follows it", async
   await swaymsg(desktop, "focus_follows_mouse no");
 });
 
+test("a modifier that the person holds is not on the agent's click", async () => {
+  const window = await inFront();
+  await form.forget();
+  await desktop.session.keys([[29, true]]);
+  onTestFinished(() => desktop.session.keys([[29, false]]));
+  await form.saw({ key: "Control_L", down: true });
+  await window.act([click(await form.middle("Mark"))]);
+  expect(await form.saw({ event: "click", onMark: true })).toMatchObject({ modifiers: [] });
+});
+
 test("Esc still stops after Sway has read its configuration again", async () => {
   const window = await inFront();
   await window.control();
@@ -76,6 +86,30 @@ Gtk.main()`;
   expect(child.stdout.read()).toBeNull();
   child.kill();
   await until("the prompt to go", () => person.focus());
+});
+
+test("an X11 launcher, which Sway does not list, gets no key and is in no capture", async () => {
+  const { x, y } = await desktop.bounds(form.window);
+  const launcher = `
+from Xlib import X, display
+server = display.Display()
+server.screen().root.create_window(
+    ${x}, ${y}, 880, 620, 0, 0, override_redirect=True, background_pixel=0xFF00FF, event_mask=X.ExposureMask | X.KeyPressMask
+).map()
+while True:
+    print("key" if server.next_event().type == X.KeyPress else "shown", flush=True)`;
+  const window = await inFront();
+  const child = desktop.spawn("/usr/bin/python3", ["-c", launcher]);
+  onTestFinished(() => void child.kill());
+  let told = "";
+  child.stdout.on("data", (text) => (told += text));
+  const corner = async () => String(decodeImage(await desktop.screenshot()).at({ x: x + 5, y: y + 5 }));
+  await until("the launcher", async () => (await corner()) === "255,0,255", 60_000);
+  await fails(window.act([key("a")], { foreground: false }), "window_not_focused", "none");
+  expect(decodeImage((await window.capture()).data).find(magenta)).toBeUndefined();
+  expect(told).not.toContain("key");
+  child.kill();
+  await until("the keys to be the window's", async () => (await window.listed())?.focused);
 });
 
 test("no picture is taken while another app has a menu open, which Sway does not list", async () => {

@@ -5,18 +5,19 @@ from collections.abc import Awaitable, Callable
 
 from ...keysyms import keysym_of
 from ..activity import Activity
-from ..backend import Backend, Layout
+from ..backend import Backend
 from ..data_control import DataControl
 from ..layer_canvas import LayerCanvas
 from ..wire import Display
 from .devices import PROTOCOLS, VirtualDevices
+from .polled import PolledLayout
 from .probe import Probe
 from .screencopy import PROTOCOL, ScreenCopy
 from .watcher import Bindings, CoarseWatcher
 
 
 def assemble(
-    name: str, display: Display, layout: Layout, bindings: Bindings, warp: Callable[[int, int], Awaitable[None]]
+    name: str, display: Display, layout: PolledLayout, bindings: Bindings, warp: Callable[[int, int], Awaitable[None]]
 ) -> Backend:
     """A compositor can withhold any protocol, as Sway does from a sandbox."""
     canvas = LayerCanvas(display, layout) if display.version("zwlr_layer_shell_v1") else None

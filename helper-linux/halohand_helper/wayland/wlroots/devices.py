@@ -70,6 +70,9 @@ class VirtualDevices:
     @contextlib.asynccontextmanager
     async def holding(self, modifiers: Sequence[str]) -> AsyncIterator[None]:
         with self._sending() as time:
+            # A click goes with the modifiers of the keyboard that last changed them, which may be the person's.
+            self._mask(["shift"])
+            self._mask([])
             self._hold(modifiers, time)
         try:
             yield

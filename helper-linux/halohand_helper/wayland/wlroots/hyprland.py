@@ -4,6 +4,7 @@ import asyncio
 import itertools
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,11 @@ from .watcher import Bindings, Bound
 _KEYS: dict[Bound, str] = {"escape": ",code:9", "stop_key": "CTRL ALT SHIFT,code:60"}
 _STOWED = "special:minimized"
 _STATES: tuple[Literal["normal", "maximized", "fullscreen"], ...] = ("normal", "maximized", "fullscreen", "fullscreen")
+_COVER = 1 << 30
 _ABOVE_WINDOWS = ("3", "2")
+_LAUNCHERS = re.compile("launcher|menu|[rtw]ofi|walker|anyrun")
+# Its default animations take half of this.
+_ANIMATION_S = 1.0
 _QUESTIONS = "[[BATCH]]j/clients;j/monitors;j/activewindow;j/layers;j/locked"
 
 
@@ -42,8 +47,9 @@ class _Ipc:
         except OSError as error:
             raise Gone() from error
 
-    async def run(self, command: str) -> None:
-        if (reply := await self.ask(f"/{command}")) != "ok":
+    async def run(self, *commands: str) -> None:
+        """Nothing comes between them, and each runs also if another fails."""
+        if set((reply := await self.ask(f"[[BATCH]]{';'.join(commands)}")).split()) != {"ok"}:
             raise Failure("unsupported_capability", f"Hyprland refused: {reply[:120]}")
 
     async def bind(self, key: Bound, on: bool) -> None:
@@ -68,24 +74,38 @@ class Reading:
             for level in _ABOVE_WINDOWS
             for monitor in layers.values()
             for layer in monitor["levels"].get(level, ())
-            if layer["namespace"] != NAMESPACE
+            if (layer["namespace"], layer.get("pid", os.getpid())) != (NAMESPACE, os.getpid())
         ]
         self.ids = {each["address"]: self.ids.get(each["address"]) or next(self._numbers) for each in clients + above}
         shells = [self._shell(layer) for layer in above]
         showing = {monitor[kind]["id"] for monitor in monitors for kind in ("activeWorkspace", "specialWorkspace")}
 
+        filled = {client["workspace"]["id"] for client in clients if client["fullscreen"]}
+        screens = [_monitor(monitor) for monitor in monitors]
+        launching = any(_LAUNCHERS.search(layer["namespace"]) for layer in above)
+
         def rank(client: Data) -> tuple[bool, ...]:
-            return client["workspace"]["id"] >= 0, not client["floating"], not client["fullscreen"]
+            return (
+                client["workspace"]["id"] >= 0,
+                bool(client["fullscreen"]) or not client["floating"],
+                not client["fullscreen"],
+            )
 
         windows = []
         front_first = clients[::-1]
         for client in sorted(front_first, key=rank):
             window = self._window(client, showing, clients)
-            x, y, width, height = window.bounds
-            # A launcher takes the keys and leaves the window active. It shows by lying over the window's middle.
-            veiled = lock["locked"] or any(contains(each.frame, x + width // 2, y + height // 2) for each in shells)
-            windows.append(replace(window, focused=client["address"] == active.get("address") and not veiled))
-        return [*shells, *windows], [_monitor(monitor) for monitor in monitors]
+            is_active = client["address"] == active.get("address")
+            if client["workspace"]["id"] in filled and not (client["fullscreen"] or client["pinned"] or is_active):
+                # It is under the window that fills the screen, or floats over it. Either way its place is not its own.
+                if window.shown and client["floating"] and client.get("overFullscreen", True):
+                    windows.append(replace(window, id=window.id + _COVER, pid=0, kind="popup", owner=None))
+                window = replace(window, shown=False)
+            # A launcher takes the keys and leaves the window active. It shows by its name, or by lying in the middle.
+            middles = [(x + w // 2, y + h // 2) for x, y, w, h in (window.bounds, *(each.area for each in screens))]
+            veiled = lock["locked"] or launching or any(contains(each.frame, *at) for each in shells for at in middles)
+            windows.append(replace(window, focused=is_active and not veiled))
+        return [*shells, *windows], screens
 
     def _shell(self, layer: Data) -> Surface:
         area = Rect(layer["x"], layer["y"], layer["w"], layer["h"])
@@ -133,10 +153,24 @@ class _Layout(PolledLayout):
         super().__init__()
         self._ipc = ipc
         self._reading = Reading()
+        self._still_at = 0.0
         self.hearing: asyncio.Task[None]
 
     async def ask(self) -> tuple[Sequence[Surface], Sequence[Monitor]]:
-        return self._reading.read(await self._ipc.ask(_QUESTIONS))
+        surfaces, monitors = self._reading.read(await self._ipc.ask(_QUESTIONS))
+        if [each.frame for each in surfaces if each.shown] != [each.frame for each in self.surfaces() if each.shown]:
+            self.changed()
+        return surfaces, monitors
+
+    def changed(self) -> None:
+        self._still_at = asyncio.get_running_loop().time() + _ANIMATION_S
+
+    async def still(self) -> bool:
+        """It tells where windows will be, while others still slide or fade across that place."""
+        awaited = self._still_at
+        await asyncio.sleep(awaited - asyncio.get_running_loop().time())
+        await self.catch_up()
+        return awaited == self._still_at
 
     async def arrange(self, surface: Surface, action: str, bounds: Rect) -> None:
         window = next(f"address:{address}" for address, number in self._reading.ids.items() if number == surface.id)
@@ -154,19 +188,22 @@ class _Layout(PolledLayout):
             "maximize": [*focus, *([] if surface.state == "maximized" else ["fullscreenstate 1 1"])],
             "restore": back or [*focus, "fullscreenstate 0 0"],
         }.get(action, place)
-        # Focusing takes the pointer to the window's middle.
-        home = await self.pointer()
-        for command in commands:
-            await self._ipc.run(f"dispatch {command}")
-        if home != await self.pointer():
-            await self.put_pointer(*home)
+        await self._dispatch(*commands)
 
     async def pointer(self) -> Point:
         place = json.loads(await self._ipc.ask("j/cursorpos"))
         return place["x"], place["y"]
 
     async def put_pointer(self, x: int, y: int) -> None:
-        await self._ipc.run(f"dispatch movecursor {x} {y}")
+        """By default the focus goes along with it."""
+        active = json.loads(await self._ipc.ask("j/activewindow"))
+        await self._dispatch(f"movecursor {x} {y}", *([f"focuswindow address:{active['address']}"] if active else []))
+
+    async def _dispatch(self, *commands: str) -> None:
+        """Focusing would take the pointer to the window's middle."""
+        before = json.loads(await self._ipc.ask("j/getoption cursor:no_warps")).get("int", 0)
+        dispatches = (f"dispatch {command}" for command in commands)
+        await self._ipc.run("keyword cursor:no_warps 1", *dispatches, f"keyword cursor:no_warps {before}")
 
 
 async def start(display: Display) -> Backend:
@@ -185,6 +222,8 @@ async def start(display: Display) -> Backend:
                     bindings.pressed(key)
             if line.startswith(b"configreloaded>>"):
                 bindings.dropped()
+            if line.startswith(b"workspace>>"):
+                layout.changed()
             layout.announce()
         writer.close()
 

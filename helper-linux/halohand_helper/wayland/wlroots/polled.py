@@ -1,18 +1,18 @@
 """A layout that has to be asked for, as its compositor announces only some changes."""
 
 import asyncio
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 from ...failure import Failure
 from ...log import log
-from ..backend import Monitor, Surface
+from ..backend import Layout, Monitor, Surface
 
 # Neither compositor tells when the person drags a window.
 _POLL_S = 0.1
 
 
-class PolledLayout(ABC):
+class PolledLayout(Layout):
     lists_popups = False
 
     def __init__(self) -> None:
@@ -43,6 +43,10 @@ class PolledLayout(ABC):
             self.announce()
         self._listeners.append(changed)
         return lambda: self._listeners.remove(changed)
+
+    async def still(self) -> bool:
+        """Waits for the screen to show the windows where they are said to be, and tells whether it does."""
+        return True
 
     def announce(self) -> None:
         self._announced.set()

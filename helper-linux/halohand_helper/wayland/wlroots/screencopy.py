@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from ...failure import Failure
 from ...parts import Rect
 from ...rectangles import moved, overlap
-from ..backend import Layout, Monitor, Shot, Surface
+from ..backend import Monitor, Shot, Surface
 from ..layer_canvas import LayerCanvas
+from .polled import PolledLayout
 from .probe import Probe
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _ATTEMPTS = 3
 
 
 class ScreenCopy:
-    def __init__(self, layout: Layout, canvas: LayerCanvas, probe: Probe) -> None:
+    def __init__(self, layout: PolledLayout, canvas: LayerCanvas, probe: Probe) -> None:
         self._layout = layout
         self._canvas = canvas
         self._shell = canvas.shell
@@ -35,6 +36,8 @@ class ScreenCopy:
         from ..capture import without
 
         for _ in range(_ATTEMPTS):
+            if not await self._layout.still():
+                continue
             before = self._scene(surface)
             with self._canvas.hidden():
                 shots = [

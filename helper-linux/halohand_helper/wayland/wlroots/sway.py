@@ -17,6 +17,7 @@ from .assembly import assemble
 from .polled import PolledLayout
 from .probe import Probe
 from .sway_tree import read_tree
+from .unmanaged import Unmanaged, beneath
 from .watcher import Bindings, Bound
 
 _HEAD = struct.Struct("=6sII")
@@ -80,13 +81,16 @@ def _unbinding(kind: str, keys: str) -> str:
 
 
 class _Layout(PolledLayout):
-    def __init__(self, ipc: _Ipc) -> None:
+    def __init__(self, ipc: _Ipc, unmanaged: Unmanaged) -> None:
         super().__init__()
         self._ipc = ipc
+        self._unmanaged = unmanaged
         self.probe: Probe | None = None
 
     async def ask(self) -> tuple[Sequence[Surface], Sequence[Monitor]]:
-        return read_tree(await self._ipc.ask(_TREE))
+        strays = await self._unmanaged.windows()
+        surfaces, monitors = read_tree(await self._ipc.ask(_TREE))
+        return beneath(strays, surfaces, monitors), monitors
 
     async def arrange(self, surface: Surface, action: str, bounds: Rect) -> None:
         if action == "maximize":
@@ -113,7 +117,7 @@ async def start(display: Display) -> Backend:
     usual = f"{os.environ.get('XDG_RUNTIME_DIR')}/sway-ipc.{os.getuid()}.{display.pid}.sock"
     path = usual if os.path.exists(usual) else os.environ.get("SWAYSOCK", usual)
     ipc = _Ipc(path, *await asyncio.open_unix_connection(path))
-    layout, bindings = _Layout(ipc), Bindings(ipc)
+    layout, bindings = _Layout(ipc, Unmanaged(display.pid)), Bindings(ipc)
 
     def announced(event: Any) -> None:
         if "binding" in event:
