@@ -2,6 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import type { Point } from "../../server/helper/shapes.ts";
+import { Caller } from "../conformance/caller.ts";
 import { Agent, bin, decodeImage, launch, magenta, snapshotId, until, type AgentOptions } from "../rig/index.ts";
 import { limits, waylandStage } from "./stage.ts";
 
@@ -90,6 +92,31 @@ test("on a scaled monitor, a screenshot has every pixel and a click lands on the
   expect(Math.hypot(Number(click.x) - 175, Number(click.y) - 45)).toBeLessThan(2);
 });
 
+test("the whole-screen tool masks an app that is not allowed, and clicks and types in one that is", async () => {
+  await person.place((await another()).window, { x: 100, y: 110 });
+  await person.activate(form.window);
+  const stranger = await connect({ settings: { screenTool: true, approval: "ask" } });
+  const masked = await stranger.call("computer", { actions: [{ action: "screenshot" }] });
+  expect(masked.text).toMatch(/^masked /m);
+  expect(decodeImage(masked.images[0]!.data)).toMatchObject({ width: 1000, height: 760 });
+  expect(decodeImage(masked.images[0]!.data).find(magenta)).toBeUndefined();
+
+  const agent = await connect();
+  agent.configure({ screenTool: true });
+  const origin = await desktop.bounds(form.window);
+  const onScreen = ({ x, y }: Point) => ({ x: origin.x + x, y: origin.y + y });
+  const [mark, name] = [onScreen(await form.middle("Mark")), onScreen(await form.middle("Name"))];
+  const clicks = [mark, name].map((at) => ({ action: "left_click", ...at }));
+  const { text, images, isError } = await agent.call("computer", {
+    actions: [...clicks, { action: "type", text: "zy@" }],
+  });
+  expect(isError, text).toBe(false);
+  expect(text.match(/^window /gm)?.length, text).toBe(limits.noCapture ? undefined : 2);
+  expect(String(decodeImage(images[0]!.data).at(mark)) === String(magenta)).toBe(!limits.noCapture);
+  await form.saw({ event: "click", onMark: true });
+  await form.holds("Name", "zy@");
+});
+
 test("input goes to a window behind only with restore_window, and accessibility needs no focus", async () => {
   const [agent, other] = [await connect(), await another()];
   const typing = { app, name: "Name", role: "textbox", text: "keys", keystrokes: true };
@@ -141,6 +168,50 @@ test("the halo and the named pointer show on the screen, and in no screenshot", 
   expect(
     Math.min(...during.at({ x: Math.round((x + 40) * shrunk), y: Math.round((y + 69) * shrunk) })),
   ).toBeGreaterThan(245);
+});
+
+test.each([
+  { fate: "runs on", seconds: 1.5, hungMs: 30_000 },
+  { fate: "is cancelled", seconds: 1.5, hungMs: 30_000 },
+  { fate: "times out", seconds: 6, hungMs: 2500 },
+])("a slow app never pastes the person's text when the call $fate", async ({ fate, seconds, hungMs }) => {
+  const slow = `
+import time, gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import GLib, Gtk
+entry = Gtk.Entry()
+entry.get_accessible().set_name("Field")
+def pressed(_, event):
+    if event.keyval == ord("v"):
+        print("key", flush=True)
+        time.sleep(${seconds})
+        GLib.timeout_add(1, entry.paste_clipboard)
+    return True
+entry.connect("key-press-event", pressed)
+entry.connect("changed", lambda _: print("pasted", entry.get_text(), flush=True))
+Gtk.Window(title="Slow, ${fate}", child=entry).show_all()
+Gtk.main()`;
+  await stage.copy("the person's");
+  const child = desktop.spawn("/usr/bin/python3", ["-c", slow]);
+  onTestFinished(() => void child.kill());
+  const cancel = new AbortController();
+  let told = "";
+  child.stdout.on("data", (text) => {
+    told += text;
+    if (fate === "is cancelled") cancel.abort();
+  });
+  await person.activate((await desktop.window(`Slow, ${fate}`)).id);
+  const window = await (await Caller.visit(stage, "Agent", { hungMs })).window(`Slow, ${fate}`);
+  await window.find("Field", "textbox");
+  await window.control();
+  const paste = window.send(
+    [{ do: "paste", text: "ours", key: "v", modifiers: ["ctrl"] }],
+    {},
+    { signal: cancel.signal },
+  );
+  await (fate === "runs on" ? paste : expect(paste).rejects.toThrow());
+  await expect.poll(() => told).toBe("key\npasted ours\n");
+  await expect.poll(stage.clipboard).toBe("the person's");
 });
 
 describe("the person", () => {

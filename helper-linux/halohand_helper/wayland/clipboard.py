@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+from ..clock import now_ms
 from ..failure import Failure
 from ..log import log
 from ..processes import working_threads
@@ -22,6 +23,7 @@ _NOT_CONTENT = ("TARGETS", "TIMESTAMP", "MULTIPLE", "SAVE_TARGETS", "DELETE")
 _HUNG_S = 3.0
 # An app may act on a key this long after it has taken it.
 _LATE_S = 0.4
+_WAKING_S = 0.1
 _SAMPLE_S = 0.004
 
 
@@ -33,20 +35,28 @@ def text_content(text: str) -> Content:
 @dataclass
 class Loan:
     fetches: int = 0
+    # The process that may have been told to paste, and has not been seen to finish.
+    pasting: int | None = None
 
     def note(self) -> None:
         self.fetches += 1
 
 
 class Lender:
-    def __init__(self, clipboard: Clipboard) -> None:
+    def __init__(self, clipboard: Clipboard, caught_up: Callable[[int], Awaitable[None]]) -> None:
+        """`caught_up` returns once that process has read its events, or is no longer shown the clipboard.
+
+        It raises `action_timeout` if the process is hung.
+        """
         self._clipboard = clipboard
+        self._caught_up = caught_up
+        self._overdue: set[asyncio.Task[None]] = set()
         self._kept: dict[Selection, Content] = {}
         self.agents: dict[object, Content] = {}
 
     @property
     def holds_content(self) -> bool:
-        return bool(self._kept.get("clipboard")) and self._clipboard.is_ours("clipboard")
+        return bool(self._overdue or self._kept.get("clipboard")) and self._clipboard.is_ours("clipboard")
 
     @asynccontextmanager
     async def lending(self, selection: Selection, content: Content) -> AsyncIterator[Loan]:
@@ -55,8 +65,13 @@ class Lender:
             # With nothing to lend, it still has to be ours, so that a newer copy shows.
             await self._clipboard.offer(selection, {**content, _CONCEALED: b"secret"}, loan.note)
             yield loan
+            loan.pasting = None
         finally:
-            await asyncio.shield(self._end_loan(selection, persons))
+            if loan.pasting is None:
+                await asyncio.shield(self._end_loan(selection, persons))
+            else:
+                self._overdue.add(task := asyncio.create_task(self._end_overdue(selection, persons, loan.pasting)))
+                task.add_done_callback(self._overdue.discard)
 
     async def await_paste(self, pid: int, done: Callable[[], bool] = lambda: False) -> None:
         """The person's content must not be back while the app has yet to paste, which can take it several fetches."""
@@ -64,11 +79,17 @@ class Lender:
         async def finished() -> bool:
             return done() or not self._clipboard.is_ours("clipboard")
 
-        await _until(finished, pid)
+        if not await _until(finished, pid):
+            # An app that waits for something else looks idle, with the key still in its queue.
+            asked_ms = now_ms()
+            await self._caught_up(pid)
+            await _until(finished, pid, min(_LATE_S, _WAKING_S + (now_ms() - asked_ms) / 1000))
 
     async def require_fetched(self, loans: list[Loan], before: int, pid: int, *, prefetches: bool) -> None:
         """An app that fetched the text as it was offered may paste from its own copy."""
         await self.await_paste(pid, lambda: not prefetches and sum(loan.fetches for loan in loans) > before)
+        for loan in loans:
+            loan.pasting = None
         if not self._clipboard.is_ours("clipboard"):
             raise Failure("user_active", "the person copied something during the paste")
         if not any(loan.fetches for loan in loans):
@@ -103,12 +124,32 @@ class Lender:
         if self._clipboard.is_ours(selection):
             await self._restore(selection, persons)
 
+    async def _end_overdue(self, selection: Selection, persons: Content, pid: int) -> None:
+        """No stop or timeout takes a key out of the app's queue, and it would paste the person's content."""
+        try:
+            try:
+                await self._outlast_hang(pid)
+            finally:
+                await self._end_loan(selection, persons)
+        except Failure as failure:
+            log.warning("the clipboard may not have been put back: %s", failure.message)
+
+    async def _outlast_hang(self, pid: int) -> None:
+        while True:
+            try:
+                return await self.await_paste(pid)
+            except Failure as failure:
+                if failure.code != "action_timeout":
+                    raise
+
     async def _restore(self, selection: Selection, content: Content) -> None:
         self._kept[selection] = content
         await self._clipboard.offer(selection, content, lambda: None)
 
     async def _read(self, selection: Selection) -> Content:
         """Every format. Content that cannot be put back as it was is left alone, with a failure."""
+        if self._overdue:
+            await asyncio.wait(self._overdue)
         formats = await self._clipboard.formats(selection)
         if self._clipboard.is_ours(selection):
             return self._kept.get(selection, {})
@@ -134,13 +175,13 @@ class Lender:
         return content
 
 
-async def _until(condition: Callable[[], Awaitable[bool]], pid: int) -> bool:
+async def _until(condition: Callable[[], Awaitable[bool]], pid: int, idle_s: float = _LATE_S) -> bool:
     """Gives up once the app has been idle for a while, or has been at work for too long."""
     clock = asyncio.get_running_loop().time
     began = active = clock()
     while not await condition():
         active = clock() if working_threads(pid) else active
-        if clock() - active > _LATE_S or clock() - began > _HUNG_S:
+        if clock() - active > idle_s or clock() - began > _HUNG_S:
             return False
         await asyncio.sleep(_SAMPLE_S)
     return True

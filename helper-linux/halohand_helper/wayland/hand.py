@@ -1,6 +1,7 @@
 """The agent's use of the person's keyboard focus, pointer and clipboard: Wayland has no second set."""
 
 import asyncio
+import math
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
@@ -18,7 +19,7 @@ class WaylandHand:
         self._backend = backend
         self._windows = windows
         self._ping = ping
-        self._lender = Lender(backend.clipboard) if backend.clipboard else None
+        self._lender = Lender(backend.clipboard, self._caught_up) if backend.clipboard else None
         self._pointer: Pointer | None = None
         self._action: Action | None = None
 
@@ -44,8 +45,9 @@ class WaylandHand:
             ):
                 yield
         else:
-            async with lender.lending("clipboard", lender.agents.get(agent, {})):
+            async with lender.lending("clipboard", lender.agents.get(agent, {})) as loan:
                 await self._ping(action.window.pid)
+                loan.pasting = action.window.pid
                 yield
                 await lender.await_paste(action.window.pid)
 
@@ -65,6 +67,15 @@ class WaylandHand:
     async def close(self) -> None:
         if self._pointer and self._pointer.returning:
             await asyncio.wait([self._pointer.returning], timeout=1)
+
+    async def _caught_up(self, pid: int) -> None:
+        answer = asyncio.ensure_future(self._ping(pid))
+        try:
+            await self._windows.until(lambda: answer.done() or self._windows.focused_pid() != pid, math.inf)
+            if answer.done():
+                answer.result()
+        finally:
+            answer.cancel()
 
     def _clipboard(self) -> Lender:
         if self._lender is None:

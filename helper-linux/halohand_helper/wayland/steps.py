@@ -107,7 +107,8 @@ class Steps:
             async with self._devices.holding(step.get("modifiers", ())):
                 await self._wheel(at, step["dx"], step["dy"])
         elif step["do"] == "drag":
-            await self._drag(at, step["to"], step["toWindow"])
+            async with self._devices.holding(()):
+                await self._drag(at, step["to"], step["toWindow"])
         await self._taken()
 
     async def _sending(self, at: Point | None = None) -> None:
@@ -199,7 +200,10 @@ class Steps:
             # Some apps enable their Paste only once they have seen what the clipboard holds.
             await self._taken()
             before = sum(loan.fetches for loan in loans)
-            await self._strike(keysym_of(key), modifiers)
+            await self._sending()
+            for loan in loans:
+                loan.pasting = self._action.window.pid
+            await self._devices.strike(keysym_of(key), modifiers)
             await lender.require_fetched(loans, before, self._action.window.pid, prefetches=self._toolkit.prefetches)
             await self._taken()
 
@@ -209,8 +213,9 @@ class Steps:
 
     async def _hide_primary(self, stack: AsyncExitStack) -> None:
         """What the person has selected is not the agent's to paste."""
-        await stack.enter_async_context(self._lender().lending("primary", {}))
+        loan = await stack.enter_async_context(self._lender().lending("primary", {}))
         await self._taken()
+        loan.pasting = self._action.window.pid
 
     def _is_at(self, window: int, at: Point) -> bool:
         if not any(contains(monitor.area, *at) for monitor in self._windows.layout.monitors()):
