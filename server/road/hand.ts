@@ -64,6 +64,11 @@ export class Hand {
     return this.call.delivery !== "none";
   }
 
+  /** What was sent only led up to the action, which has not happened. */
+  endMidway(): void {
+    if (this.hasDelivered) this.call.delivery = "maybe";
+  }
+
   async send(
     steps: Primitive[],
     { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},

@@ -9,6 +9,7 @@ import {
   launch,
   magenta,
   Person,
+  python,
   snapshotId,
   startFixture,
   testDesktop,
@@ -71,6 +72,18 @@ test.each(["gtk3", "qt5", "web"])("an open drop-down of %s is in the tree and in
   expect(await below()).not.toEqual(closed);
   await agent.ok("click", { element: id(await form.act("get_app_state"), /"Blue"/) });
   await form.holds("Colour", "Blue");
+});
+
+test("a menu or a drop-down that does not open is not said to lack the item", async () => {
+  let said = "";
+  desktop.spawn(python, [join(import.meta.dirname, "stuck.py")]).stdout.on("data", (chunk) => (said += String(chunk)));
+  const { id: window } = await desktop.window("stuck");
+  onTestFinished(async () => void (await agent.ok("manage_window", { window, action: "close" })));
+  await agent.ok("wait_for", { window, name: "Menu" });
+  const unopened = /^element_not_clickable: .* did not open.*\ndelivery: maybe$/s;
+  expect((await agent.call("select_menu", { window, path: ["Menu", "Save"] })).text).toMatch(unopened);
+  expect(said).toBe("clicked\n");
+  expect((await agent.call("set_value", { window, role: "combobox", value: "Blue" })).text).toMatch(unopened);
 });
 
 test("typing that loses the focus says how far it got", async () => {

@@ -6,8 +6,7 @@ import { fitLines, plainLabel, quote } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { theOne } from "../target.ts";
-import { eventually } from "../verify.ts";
-import { popupMs, press } from "./press.ts";
+import { open, press } from "./press.ts";
 
 const isItem = ({ element, name }: Node): boolean =>
   name !== "" && element.role.startsWith("menu") && element.role !== "menubar";
@@ -85,10 +84,8 @@ async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise
 async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: boolean): Promise<Effect> {
   const { sight } = hand;
   const inView = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
-  const handles = async (): Promise<Set<string>> => new Set((await inView()).map(({ element }) => element.handle));
-  const since = async (before: Set<string>): Promise<Node[]> =>
-    (await inView()).filter(({ element }) => !before.has(element.handle));
-  const atFirst = await handles();
+  const atFirst = new Set((await inView()).map(({ element }) => element.handle));
+  const showsMore = async (): Promise<boolean> => (await inView()).some(({ element }) => !atFirst.has(element.handle));
   let item = top;
   let opened = 0;
   try {
@@ -98,9 +95,8 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
         const element = await sight.inspect(item.element.handle);
         // Pressing a command on the way would run it.
         if (!opensMenu(element) && !(item === top && topOpens)) throw missing(label, []);
-        const before = await handles();
-        await press(hand, element);
-        if (await eventually(sight, popupMs, async () => (items = await since(before)).length > 0)) opened++;
+        items = await open(hand, element, inView);
+        opened++;
       }
       const found = named(items, label);
       if (found.length === 0) throw missing(label, items);
@@ -110,8 +106,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
   } catch (thrown) {
     if (!hasCode(thrown, "element_not_found", "element_ambiguous", "element_not_clickable")) throw thrown;
     // A menu left open would hold the pointer and the keyboard.
-    for (; opened > 0 && (await since(atFirst)).length > 0; opened--)
-      await hand.send([{ do: "key", key: "Escape", modifiers: [] }]);
+    for (; opened > 0 && (await showsMore()); opened--) await hand.send([{ do: "key", key: "Escape", modifiers: [] }]);
     throw thrown;
   }
 }

@@ -2,7 +2,8 @@
 import { Failure, hasCode, tolerate } from "../../errors.ts";
 import type { Modifier, Primitive } from "../../helper/primitives.ts";
 import type { Detail, Point } from "../../helper/shapes.ts";
-import { has, rowRoles } from "../../view/outline.ts";
+import { has, rowRoles, type Node } from "../../view/outline.ts";
+import { quote } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { eventually, isOn, isSwitch } from "../verify.ts";
@@ -16,9 +17,9 @@ export interface Click {
 }
 
 /** How long a menu or a list that was pressed may take to show its items, on a busy machine. */
-export const popupMs = 5000;
+const popupMs = 5000;
 
-export const plainClick: Click = { button: "left", count: 1, modifiers: [] };
+const plainClick: Click = { button: "left", count: 1, modifiers: [] };
 
 export function refuseIfDisabled(element: Detail, code: "element_not_clickable" | "value_not_settable"): void {
   if (has(element, "disabled"))
@@ -56,6 +57,23 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
     return now !== undefined && shows(now);
   });
   return { verified, commands: true };
+}
+
+/** Presses what opens a menu or a list, and gives the items that this brings, out of all that `items` finds. */
+export async function open(hand: Hand, opener: Detail, items: () => Promise<Node[]>): Promise<Node[]> {
+  const before = new Set((await items()).map(({ element }) => element.handle));
+  await press(hand, opener);
+  let fresh: Node[] = [];
+  const shown = await eventually(hand.sight, popupMs, async () => {
+    fresh = (await items()).filter(({ element }) => !before.has(element.handle));
+    return fresh.length > 0;
+  });
+  if (shown) return fresh;
+  hand.endMidway();
+  const what = opener.name ? `${opener.role} ${quote(opener.name, 100)}` : opener.role;
+  throw new Failure("element_not_clickable", `The ${what} did not open, or is empty, so nothing was chosen`, {
+    next: "Use a button or a key instead, or pass restore_window: true if the window may come forward.",
+  });
 }
 
 /** The accessibility step that does what a click would, if there is one. */

@@ -11,7 +11,7 @@ import { theOne } from "../target.ts";
 import { contentOf, demand, eventually, isOn, isSwitch, readBackMs } from "../verify.ts";
 import { presses, shortcut } from "./caret.ts";
 import { focus } from "./focus.ts";
-import { popupMs, press, refuseIfDisabled } from "./press.ts";
+import { open, press, refuseIfDisabled } from "./press.ts";
 import { fillCells } from "./sheet.ts";
 import { edits, put, refuseIfUnwritable } from "./write.ts";
 
@@ -184,18 +184,11 @@ async function openAndFind(hand: Hand, box: Detail, value: string): Promise<Node
   const { sight } = hand;
   const options = async (): Promise<Node[]> =>
     [...walk((await sight.tree({ reach: "reachable" })).roots)].filter(isOption);
-  const before = new Set((await options()).map(({ element }) => element.handle));
-  await press(hand, box);
-  let fresh: Node[] = [];
-  await eventually(
-    sight,
-    popupMs,
-    async () => (fresh = (await options()).filter(({ element }) => !before.has(element.handle))).length > 0,
-  );
+  const fresh = await open(hand, box, options);
   try {
     return optionAmong(hand, fresh, value);
   } catch (thrown) {
-    if (fresh.length > 0 && hasCode(thrown, "value_not_settable", "element_ambiguous")) {
+    if (hasCode(thrown, "value_not_settable", "element_ambiguous")) {
       await hand.send([{ do: "key", key: "Escape", modifiers: [] }]);
     }
     throw thrown;
