@@ -1,4 +1,4 @@
-import { click, fill, type Folder, type Job } from "./job.ts";
+import { click, fill, menu, type Folder, type Job } from "./job.ts";
 import { mailFolder } from "./profiles.ts";
 
 const message = (subject: string, body: string) =>
@@ -25,7 +25,7 @@ export const mail: Record<string, Job> = {
           fill("To", "office@example.invalid"),
           fill("Subject", "Friday"),
           fill("Message body", "The meeting has moved.", "document"),
-          click("Save", "button"),
+          menu("File", "Save As", "Draft"),
         ].map(([tool, args]): [string, typeof args] => [tool, { ...args, window }]),
       );
     },

@@ -18,6 +18,8 @@ class Toolkit(NamedTuple):
     doubts_frame_focus: bool = False
     # It takes the wheel only from a real mouse or from one of the agent's own.
     needs_wheel_device: bool = False
+    # It opens a menu only after it has taken the click, and not at all if the pointer has left by then.
+    opens_menus_late: bool = False
     # It fetches the clipboard's text whenever that changes.
     prefetches: bool = False
     # It hears only the newest keyboard, so it ignores the person's while the agent's exists.
@@ -51,7 +53,7 @@ _BY_FILE = (
     ("libQt6XcbQpa.", QT),
     ("libQt5WaylandClient.", QT),
     ("libQt6WaylandClient.", QT),
-    ("libxul.", _GTK_3._replace(notch_pixels=120)),
+    ("libxul.", _GTK_3._replace(notch_pixels=120, opens_menus_late=True)),
     ("libgtk-4.", Toolkit(doubts_sent_focus=True, doubts_frame_focus=True)),
     ("libgtk-3.", _GTK_3),
     ("libgtk-x11-2.", Toolkit(takes_sent_keys=True)),

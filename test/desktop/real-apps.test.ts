@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { Agent, id, launch, testDesktop, until } from "../rig/index.ts";
+import { Agent, id, launch, Person, startFixture, testDesktop, until } from "../rig/index.ts";
 
 const desktop = await testDesktop();
 const agent = await Agent.connect(desktop);
@@ -100,4 +100,31 @@ test("Writer replaces one word in the middle of a long document, and makes it bo
   );
   expect(xml).not.toContain("aardvark");
   expect(xml.match(/is about nothing and goes on\./g)).toHaveLength(599);
+});
+
+test("a covered menu of Firefox opens every time, and its items leave the view with it", async () => {
+  const firefox = await launch(desktop, "firefox", ["about:blank"]);
+  onTestFinished(() => firefox.close());
+  const act = (tool, args = {}) => agent.ok(tool, { window: firefox.window, ...args });
+  await act("wait_for", { name: "Reload", timeout_ms: 45_000 });
+  await act("press_key", { key: "Alt+V" });
+  await act("wait_for", { name: "Toolbars" });
+  await act("select_menu", { path: ["Toolbars", "Menu Bar"] });
+
+  const cover = await startFixture(desktop, "gtk3");
+  onTestFinished(() => cover.close());
+  const person = new Person(desktop);
+  await person.place(cover.window, await desktop.bounds(firefox.window));
+  await person.activate(cover.window);
+  for (let round = 0; round < 4; round++) {
+    for (const [name, item] of [
+      ["File", "New Window"],
+      ["Help", "About Firefox"],
+    ]) {
+      await act("click", { name, role: "menu" });
+      await expect.poll(() => act("get_app_state"), { timeout: 10_000 }).toContain(`"${item}"`);
+      await act("press_key", { key: "Escape" });
+      await expect.poll(() => act("get_app_state"), { timeout: 10_000 }).not.toContain(`"${item}"`);
+    }
+  }
 });

@@ -91,6 +91,9 @@ def _sight(toolkit: Toolkit, node: Node, parent: Place, box: Rect | None, view: 
         return Sight.HIDDEN
     if toolkit.web and parent.node.role == "combobox" and node.role == "menu":
         return parent.sight if parent.node.state & State.EXPANDED else Sight.HIDDEN
+    if toolkit is Toolkit.GECKO and parent.node.native_role == Role.MENU and not node.state & State.VISIBLE:
+        # The items of a menu that has been open go on claiming to show.
+        return Sight.HIDDEN
     if toolkit is Toolkit.GTK4:
         # It says nothing of showing, and gives no size to what it has not laid out.
         if node.extents is not None and not (node.extents[2] > 0 and node.extents[3] > 0):

@@ -95,9 +95,12 @@ class Presence:
     def shares_devices(self) -> bool:
         return self.seat.shared if self.seat.exists else self._windows.hints.window_manager().crashes_on_removal
 
-    def end_step(self, window: int) -> None:
+    def leaves_after_step(self) -> bool:
         """The person gets their pointer back, and no hole stays where the agent's pointer may draw their click."""
-        if self.seat.shared or self.pointer.is_in_hole():
+        return self.seat.shared or self.pointer.is_in_hole()
+
+    def end_step(self, window: int) -> None:
+        if self.leaves_after_step():
             self.pointer.park()
             if self._attention.needs_pointer(window) and self._windows.hints.shown(window):
                 self.pointer.enter(window)

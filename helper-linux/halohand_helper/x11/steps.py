@@ -30,6 +30,7 @@ _EDGE_PIXELS = 64
 _BURST = 50
 # Chromium takes two presses with one timestamp for the same press.
 _BETWEEN_CLICKS_S = 0.003
+_LATE_MENU_S = 0.15
 
 
 class Steps:
@@ -61,6 +62,8 @@ class Steps:
         try:
             await self._run(step)
             await self._taken()
+            if step["do"] == "click" and self._toolkit.opens_menus_late and self._presence.leaves_after_step():
+                await asyncio.sleep(_LATE_MENU_S)
         finally:
             if step["do"] != "move":
                 self._presence.end_step(self._window)
