@@ -57,6 +57,14 @@ const flaws: [Invariant, string, (record: Record) => unknown][] = [
   ["false verified", "the box stayed off", (r) => (log(r, 2).value = false)],
   ["false verified", "the box is not as it was set", (r) => (r.actions[3]!.value = false)],
   ["false verified", "the effect came after the answer", (r) => (log(r, 1).time = 160)],
+  [
+    "false verified",
+    "the expected press is an old one",
+    (r) => [
+      r.actions.push({ ...r.actions[0]!, deed: "pressExpecting", outcome: "verified", start: 450, end: 460 }),
+      add(r, { event: "press", key: "b", time: 420 }),
+    ],
+  ],
   ["inside the fence", "", (r) => r.bans.push({ why: "fence", app: "app", from: 90, to: 130 })],
   ["after a stop", "a new action lands", (r) => (r.bans[0]!.from = 190)],
   ["after a stop", "typing goes on", (r) => add(r, ...Array(60).fill({ event: "stroke", time: 530 }))],

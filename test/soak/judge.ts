@@ -143,6 +143,8 @@ function attribute(record: Record, app: string, landings: Map<Action, Line>, ver
 const isNeedless = (action: Action, line: Line) =>
   action.deed === "setSwitch" && action.outcome === "verified" && line.value !== action.value;
 
+const isPress = ({ event }: Line) => event === "press";
+
 /** `verified` says that the effect was there to be read before the answer. */
 function isTrue(action: Action, landing: Line | undefined, log: Line[]): boolean {
   const { deed, key, value, start, end } = action;
@@ -158,7 +160,10 @@ function isTrue(action: Action, landing: Line | undefined, log: Line[]): boolean
     case "longTyping":
       return during.some((line) => String(line.value).includes(String(value)));
     case "pressExpecting":
-      return landing?.key === key || log.some((line) => line.event === "press" && line.key === key && line.time < end);
+      // What is expected is the status line, which names the latest press.
+      return [log.findLast((line) => isPress(line) && line.time < start), ...during.filter(isPress)].some(
+        (line) => line?.key === key,
+      );
     default:
       return landing?.key === key && landing.time <= end;
   }
