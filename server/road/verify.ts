@@ -49,7 +49,7 @@ export function meets(actual: string, { value, match = "contains" }: Expectation
   return match === "equals" || wanted === "" ? got === wanted : got.includes(wanted);
 }
 
-export function mismatch(wanted: string, actual: string): Failure {
+function mismatch(wanted: string, actual: string): Failure {
   // Long texts are shown from just before where they part.
   let same = 0;
   while (same < wanted.length && wanted[same] === actual[same]) same++;

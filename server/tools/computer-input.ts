@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { boundedText, optionalText } from "./inputs.ts";
 
 // prettier-ignore
-export const actionNames = [
+const actionNames = [
   "screenshot", "zoom", "left_click", "right_click", "middle_click", "double_click", "triple_click", "mouse_move",
   "left_click_drag", "scroll", "type", "key", "wait", "cursor_position", "screen_size", "list_windows", "open_app",
   "focus_app", "pointing_test",

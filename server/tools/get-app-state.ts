@@ -12,7 +12,7 @@ const restarting =
 const withoutTree = (why = restarting): string =>
   `It has no accessibility tree: work from screenshots, with pixels and keys. ${why}`.trim();
 
-export function particularsOf({ actions, range, formatting }: Detail): string {
+function particularsOf({ actions, range, formatting }: Detail): string {
   return [
     range && `range=${String(range.min)}..${String(range.max)}`,
     formatting?.length && `formatting=[${formatting.map((each) => quote(each, 60)).join(",")}]`,
