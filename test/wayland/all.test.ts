@@ -214,6 +214,35 @@ Gtk.main()`;
   await expect.poll(stage.clipboard).toBe("the person's");
 });
 
+test("a copy that a hung app makes late does not replace the person's clipboard", async () => {
+  const slow = `
+import time, gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import Gtk
+entry = Gtk.Entry(text="the agent's")
+entry.get_accessible().set_name("Field")
+entry.connect("key-press-event", lambda _, event: event.keyval == ord("c") and (print("key", flush=True) or time.sleep(2)))
+entry.connect_after("copy-clipboard", lambda _: print("copied", flush=True))
+Gtk.Window(title="Late copy", child=entry).show_all()
+Gtk.main()`;
+  await stage.copy("the person's");
+  const child = desktop.spawn("/usr/bin/python3", ["-c", slow]);
+  onTestFinished(() => void child.kill());
+  let told = "";
+  child.stdout.on("data", (text) => (told += text));
+  await person.activate((await desktop.window("Late copy")).id);
+  const window = await (await Caller.visit(stage)).window("Late copy");
+  const { handle } = await window.find("Field", "textbox");
+  await window.act([{ do: "selectText", handle, start: 0, end: 11 }]);
+  const [cancel, key] = [new AbortController(), { do: "key", key: "c", modifiers: ["ctrl"] } as const];
+  child.stdout.once("data", () => cancel.abort());
+  await expect(window.send([key], { clipboard: "copy" }, { signal: cancel.signal })).rejects.toThrow();
+  await expect.poll(() => told).toBe("key\ncopied\n");
+  // The app has told the compositor by the time it answers.
+  await window.read();
+  await expect.poll(stage.clipboard).toBe("the person's");
+});
+
 describe("the person", () => {
   test("allows an app on the card, and the action then runs", async () => {
     const agent = await connect({ settings: { approval: "ask" } });

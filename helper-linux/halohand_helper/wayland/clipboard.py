@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
 from ..clock import now_ms
 from ..failure import Failure
@@ -15,6 +16,7 @@ from ..processes import working_threads
 from .backend import Clipboard, Selection
 
 Content = Mapping[str, bytes]
+_Result = TypeVar("_Result")
 
 _CONCEALED = "x-kde-passwordManagerHint"
 _LIMIT_BYTES = 48 * 1024 * 1024
@@ -70,8 +72,7 @@ class Lender:
             if loan.pasting is None:
                 await asyncio.shield(self._end_loan(selection, persons))
             else:
-                self._overdue.add(task := asyncio.create_task(self._end_overdue(selection, persons, loan.pasting)))
-                task.add_done_callback(self._overdue.discard)
+                self._finish_later(self._end_overdue(selection, persons, loan.pasting))
 
     async def await_paste(self, pid: int, done: Callable[[], bool] = lambda: False) -> None:
         """The person's content must not be back while the app has yet to paste, which can take it several fetches."""
@@ -80,10 +81,7 @@ class Lender:
             return done() or not self._clipboard.is_ours("clipboard")
 
         if not await _until(finished, pid):
-            # An app that waits for something else looks idle, with the key still in its queue.
-            asked_ms = now_ms()
-            await self._caught_up(pid)
-            await _until(finished, pid, min(_LATE_S, _WAKING_S + (now_ms() - asked_ms) / 1000))
+            await self._once_caught_up(finished, pid)
 
     async def require_fetched(self, loans: list[Loan], before: int, pid: int, *, prefetches: bool) -> None:
         """An app that fetched the text as it was offered may paste from its own copy."""
@@ -110,14 +108,43 @@ class Lender:
         async def copied() -> bool:
             return bool(await self._clipboard.formats("clipboard")) and self._clipboard.claims("clipboard") != before
 
-        # Only the app in front can copy. If that is another by now, the copy is the person's.
-        if await _until(copied, pid) and in_front():
+        async def keep() -> None:
+            # Only the app in front can copy. If that is another by now, the copy is the person's.
+            if not in_front():
+                return
             try:
-                self.agents[agent] = await self._read("clipboard")
+                self.agents[agent] = await self._save("clipboard")
             except Failure as failure:
                 self.agents.pop(agent, None)
                 log.warning("the agent's copy was dropped: %s", failure.message)
             await self._restore("clipboard", persons)
+
+        async def keep_late() -> None:
+            if await _outlasting_hang(lambda: self._once_caught_up(copied, pid)):
+                await keep()
+
+        if await _until(copied, pid):
+            await keep()
+        else:
+            self._finish_later(keep_late())
+
+    async def _once_caught_up(self, condition: Callable[[], Awaitable[bool]], pid: int) -> bool:
+        """An app that waits for something else looks idle, with the key still in its queue."""
+        asked_ms = now_ms()
+        await self._caught_up(pid)
+        return await _until(condition, pid, min(_LATE_S, _WAKING_S + (now_ms() - asked_ms) / 1000))
+
+    def _finish_later(self, work: Awaitable[None]) -> None:
+        """No stop or timeout takes a key out of the app's queue, to paste or replace the person's content."""
+
+        async def finish() -> None:
+            try:
+                await work
+            except Failure as failure:
+                log.warning("the clipboard may not have been put back: %s", failure.message)
+
+        self._overdue.add(task := asyncio.create_task(finish()))
+        task.add_done_callback(self._overdue.discard)
 
     async def _end_loan(self, selection: Selection, persons: Content) -> None:
         await self._clipboard.formats(selection)
@@ -125,31 +152,22 @@ class Lender:
             await self._restore(selection, persons)
 
     async def _end_overdue(self, selection: Selection, persons: Content, pid: int) -> None:
-        """No stop or timeout takes a key out of the app's queue, and it would paste the person's content."""
         try:
-            try:
-                await self._outlast_hang(pid)
-            finally:
-                await self._end_loan(selection, persons)
-        except Failure as failure:
-            log.warning("the clipboard may not have been put back: %s", failure.message)
-
-    async def _outlast_hang(self, pid: int) -> None:
-        while True:
-            try:
-                return await self.await_paste(pid)
-            except Failure as failure:
-                if failure.code != "action_timeout":
-                    raise
+            await _outlasting_hang(lambda: self.await_paste(pid))
+        finally:
+            await self._end_loan(selection, persons)
 
     async def _restore(self, selection: Selection, content: Content) -> None:
         self._kept[selection] = content
         await self._clipboard.offer(selection, content, lambda: None)
 
     async def _read(self, selection: Selection) -> Content:
-        """Every format. Content that cannot be put back as it was is left alone, with a failure."""
         if self._overdue:
             await asyncio.wait(self._overdue)
+        return await self._save(selection)
+
+    async def _save(self, selection: Selection) -> Content:
+        """Every format. Content that cannot be put back as it was is left alone, with a failure."""
         formats = await self._clipboard.formats(selection)
         if self._clipboard.is_ours(selection):
             return self._kept.get(selection, {})
@@ -173,6 +191,15 @@ class Lender:
         if self._clipboard.claims(selection) != claims:
             raise Failure("user_active", "the clipboard keeps changing")
         return content
+
+
+async def _outlasting_hang(wait: Callable[[], Awaitable[_Result]]) -> _Result:
+    while True:
+        try:
+            return await wait()
+        except Failure as failure:
+            if failure.code != "action_timeout":
+                raise
 
 
 async def _until(condition: Callable[[], Awaitable[bool]], pid: int, idle_s: float = _LATE_S) -> bool:
