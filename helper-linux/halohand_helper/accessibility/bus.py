@@ -8,7 +8,7 @@ from ..failure import Failure
 from ..programs.processes import sandbox
 from . import calls, wire
 from .app import App
-from .connection import BUS, BUS_PATH, Connection
+from .connection import BUS, BUS_PATH, Connection, session_address
 
 REGISTRY = "org.a11y.atspi.Registry"
 _LAUNCHER_PATH = "/org/a11y/bus"
@@ -99,9 +99,8 @@ class Bus:
 
     async def _ask_launcher(self) -> str | None:
         """Turns accessibility on, and gives the bus's address. A desktop without a session bus has no launcher."""
-        address = os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={os.environ.get('XDG_RUNTIME_DIR')}/bus"
         try:
-            launcher = Connection(address, "org.a11y.Bus", self._hung_ms)
+            launcher = Connection(session_address(), "org.a11y.Bus", self._hung_ms)
         except OSError:
             return None
         try:

@@ -25,6 +25,10 @@ _LOOK_S = 0.1
 Replies = asyncio.Future[list[Any]]
 
 
+def session_address() -> str:
+    return os.environ.get("DBUS_SESSION_BUS_ADDRESS") or f"unix:path={os.environ.get('XDG_RUNTIME_DIR')}/bus"
+
+
 class Link(Protocol):
     """What reading needs of a connection."""
 
