@@ -70,7 +70,8 @@ export async function act(call: Call, action: Action): Promise<Acted> {
   }
   if (action.expect) {
     await demand(sight, () => readExpected(call, action, target), action.expect);
-    return { ...acted, verified: true };
+    acted.verified = true;
+    if (namesElement(action.expect)) return acted;
   }
   if (acted.verified && (await mayBeReused(call, target))) {
     const note = "It has another name now, so the app may have reused it for something else.";

@@ -26,6 +26,8 @@ test("what is read back from a box that has been reused meanwhile verifies nothi
   expect(await agent.ok("set_value", { element, value: "true" })).toMatch(/^verified/);
   await qt.tell({ do: "reuse when toggled" });
   expect(await agent.ok("set_value", { element, value: "false" })).toMatch(/^unverified .*reused/);
+  const expecting = { element, value: "true", expect: { value: "false" } };
+  expect(await agent.ok("set_value", expecting)).toMatch(/^unverified .*reused/);
 });
 
 test("a click finds a button that has been moved but not yet laid out", async () => {
