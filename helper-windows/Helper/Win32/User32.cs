@@ -45,7 +45,6 @@ internal static unsafe partial class Win32
     [DllImport("user32")] public static extern bool IsHungAppWindow(nint window);
     [DllImport("user32")] public static extern nint GetWindow(nint window, uint relation);
     [DllImport("user32")] public static extern nint GetAncestor(nint window, uint relation);
-    [DllImport("user32")] public static extern nint GetDesktopWindow();
     [DllImport("user32")] public static extern nint GetShellWindow();
     [DllImport("user32")] public static extern nint GetForegroundWindow();
     [DllImport("user32")] public static extern bool SetForegroundWindow(nint window);
