@@ -10,6 +10,7 @@ from .connection import Connection, Event
 from .pointer import Pointer
 from .requests import focus_event, send_event
 from .seat import PERSONS_KEYBOARD, PERSONS_POINTER, Seat
+from .tree import Identity
 from .windows import X11Windows
 
 
@@ -21,6 +22,7 @@ class Attention:
         self._own: Connection = seat.connection
         self._person_arrived = person_arrived
         self.window: int | None = None
+        self._identity: Identity | None = None
         # The part of that window that takes its keys.
         self._keyed = 0
         self.borrower: int | None = None
@@ -31,9 +33,13 @@ class Attention:
         framed = self._windows.top(window) != window
         return framed and not self._seat.shared and self._windows.hints.window_manager().follows_every_keyboard
 
+    def is_elsewhere(self, window: int) -> bool:
+        return self.window is not None and self._identity != self._windows.tree.identity(window)
+
     def attend(self, window: int) -> None:
-        if window != self.window:
+        if self.window is None or self.is_elsewhere(window):
             self.leave()
+            self._identity = self._windows.tree.identity(window)
             self.window, self._keyed = window, self._keyed_part(window)
             self._own.window(window).xinput_select_events([(PERSONS_KEYBOARD, xinput.FocusInMask)])
         if not self._seat.shared:

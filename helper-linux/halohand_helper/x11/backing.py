@@ -12,6 +12,7 @@ from ..parts import Rect
 from .connection import VANISHED, Connection, Event
 from .receipt import received
 from .residue import Residue
+from .tree import Identity
 from .windows import X11Windows
 
 # A colour that no app is likely to draw, put where the app has yet to paint.
@@ -32,7 +33,7 @@ class Backing:
         # Closing it undoes everything, and the shared one's event masks stay as they are.
         self._own: Connection | None = None
         self.residue: Residue
-        self._backed: set[int] = set()
+        self._backed: set[Identity] = set()
         self._exposed: list[tuple[Any, Rect]] = []
         self._damaged = 0
         self._expiry: asyncio.TimerHandle | None = None
@@ -43,8 +44,9 @@ class Backing:
             self._expiry.cancel()
         self._expiry = asyncio.get_running_loop().call_later(_KEEP_S, self.drop)
         own = self._own = self._own or self._connect()
-        self._backed = {top for top in self._backed if self._windows.tree.look(top).draws}
-        tops = {self._windows.top(part) for part in parts} - self._backed
+        tree = self._windows.tree
+        self._backed = {(top, pid) for top, pid in self._backed if tree.look(top).draws}
+        tops = {top for top in map(self._windows.top, parts) if tree.identity(top) not in self._backed}
         if tops:
             try:
                 await self._back(own, window, parts, tops)
@@ -89,7 +91,7 @@ class Backing:
                 one.fill_rectangle(pen, *rect)
                 pen.free()
                 one.clear_area(*rect)
-        self._backed |= tops
+        self._backed.update(map(tree.identity, tops))
         if self._exposed:
             await self._repainted(own, window)
 

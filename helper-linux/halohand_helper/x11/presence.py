@@ -19,6 +19,7 @@ from .pointer import Pointer
 from .receipt import HUNG_S, all_received, require_received
 from .relay import Relay
 from .seat import PERSONS_KEYBOARD, Seat, pair_name
+from .tree import Identity
 from .windows import X11Windows
 
 log = logging.getLogger(__name__)
@@ -53,6 +54,7 @@ class Presence:
         # The windows that the agent has worked in, and all that may have events of the devices in their queues.
         self._visited: set[int] = set()
         self._brushed: set[int] = set()
+        self._introduced: set[Identity] = set()
         self._stop_listening = windows.listen(self._notice_layout)
 
     @asynccontextmanager
@@ -67,7 +69,7 @@ class Presence:
                 if self.seat.exists and not self.seat.is_intact():
                     self.seat.forget()
                     self._remove()
-                if self._attention.window not in (None, window):
+                if self._attention.is_elsewhere(window):
                     await self._leave_for(window)
                 self._create()
                 if self.seat.is_grabbed() and not self._may_hold_grab(window):
@@ -130,10 +132,12 @@ class Presence:
 
     async def _introduce(self, window: int) -> None:
         """GTK asks for good the keyboard that it first got its keymap from, and exits if that one has gone."""
-        if window not in self._visited and not self.seat.shared:
+        identity = self._windows.tree.identity(window)
+        if identity not in self._introduced and not self.seat.shared:
             self.seat.requests.tell_state(PERSONS_KEYBOARD, window)
             self.seat.connection.display.sync()
             await require_received(self._connection, self._windows, window)
+            self._introduced.add(identity)
 
     async def _is_unused(self, seconds: float) -> bool:
         """GTK exits if it handles an event of a device that has gone, so this must be true before `_remove`."""
@@ -151,7 +155,7 @@ class Presence:
         self._attention.take_devices_back()
         self.seat.remove()
         self._relay.stop()
-        self._visited, self._brushed = set(), set()
+        self._visited, self._brushed, self._introduced = set(), set(), set()
         self._journal.note(pair=None, visited=None)
 
     def _may_hold_grab(self, window: int) -> bool:

@@ -13,6 +13,7 @@ from . import compound_text
 from .connection import VANISHED, Connection, Event
 
 Fact = TypeVar("Fact")
+Identity = tuple[int, int | None]
 
 _STRUCTURE = X.StructureNotifyMask | X.SubstructureNotifyMask
 _ALL = _STRUCTURE | X.PropertyChangeMask
@@ -136,6 +137,10 @@ class Tree:
             return next((int(found.value[0]) for found in reply.ids if found.value), None)
 
         return self._fact(window, "pid", ask, None)
+
+    def identity(self, window: int) -> Identity:
+        """For remembering a window: X gives a closed app's ids to the next one that starts."""
+        return window, self.pid(window)
 
     def numbers(self, window: int, name: str) -> list[int]:
         _, value = self._property(window, name)
