@@ -15,8 +15,11 @@ export async function pointOn(hand: Hand, { point, element, sight }: Target): Pr
 }
 
 /** The element with the bounds that a pointer will find it in. */
-export const inView = (hand: Hand, element: Detail): Promise<Detail> =>
-  element.bounds ? hand.laidOut(element) : reveal(hand, element, true);
+export async function inView(hand: Hand, element: Detail): Promise<Detail> {
+  // Until it is laid out, it can also read as hidden.
+  const now = await hand.laidOut(element);
+  return now.bounds ? now : reveal(hand, now, true);
+}
 
 export function middleOfShown({ bounds }: Detail): Point {
   if (!bounds) throw new Failure("element_not_clickable", "The element is not in view");
