@@ -25,10 +25,10 @@ class Grabs:
     def hold(self, keyboards: list[int], escapes: set[int], periods: set[int]) -> None:
         keys = [(code, _ANY_MODIFIERS) for code in escapes] + [(code, _STOP_MODIFIERS) for code in periods]
         wanted = {(keyboard, code, modifiers) for keyboard in keyboards for code, modifiers in keys}
+        changed = wanted != self._held
+        self._drop(self._held - wanted)
         held, self._held = self._held, wanted
         root = self._connection.root
-        for keyboard, code, modifiers in held - wanted:
-            root.xinput_ungrab_keycode(keyboard, code, modifiers)
         for keyboard, code, modifiers in wanted - held:
             # Its reply could only say that the keyboard has just been unplugged, which an event tells us too.
             xinput.XIPassiveGrabDevice(
@@ -47,12 +47,19 @@ class Grabs:
                 mask=xinput.KeyPressMask,
                 modifiers=modifiers,
             )
-        if held != wanted:
+        if changed:
             self._connection.display.sync()
 
     def forget(self, unplugged: set[int]) -> None:
         """The next keyboard to be plugged in gets the same id, without the grabs."""
-        self._held = {grab for grab in self._held if grab[0] not in unplugged}
+        self._drop({grab for grab in self._held if grab[0] in unplugged})
+
+    def _drop(self, grabs: set[_Grab]) -> None:
+        """On every keyboard. The server can crash on a grab whose keyboard has gone, which nothing else removes."""
+        keys = {grab[1:] for grab in grabs}
+        for code, modifiers in keys:
+            self._connection.root.xinput_ungrab_keycode(xinput.AllDevices, code, modifiers)
+        self._held = {grab for grab in self._held if grab[1:] not in keys}
 
     def let_go(self, keyboard: int) -> None:
         """Until then the master hears nothing of this keyboard, and would miss a modifier's release."""

@@ -8,6 +8,7 @@ from Xlib import XK, X
 from Xlib.ext import ge, xinput
 
 from ..x11.connection import Connection, Event
+from ..x11.seat import PAIR_PREFIX
 from .grabs import Grabs
 from .idle import idle_ms
 from .person import Person
@@ -33,6 +34,8 @@ class X11Watcher:
         # Where the person's pointer was at the last look, unless a device has moved it since.
         self._rested_at: tuple[int, int] | None = None
         self._devices: dict[int, int] = {}
+        # A killed helper's, which are about to be removed and must hold no grab then.
+        self._leftovers: set[int] = set()
         self._escapes: set[int] = set()
         self._periods: set[int] = set()
 
@@ -97,6 +100,7 @@ class X11Watcher:
             for each in devices
             if not self._is_hand(each.deviceid)
         }
+        self._leftovers = {each.deviceid for each in devices if each.name.startswith(PAIR_PREFIX)}
         self._select()
         self._grab()
 
@@ -112,7 +116,7 @@ class X11Watcher:
 
     def _grab(self) -> None:
         escape, stop_key = self._swallowing
-        keyboards = self._of(xinput.SlaveKeyboard)
+        keyboards = [each for each in self._of(xinput.SlaveKeyboard) if each not in self._leftovers]
         self._grabs.hold(keyboards, self._escapes if escape else set(), self._periods if stop_key else set())
 
     def _handle(self, event: Event) -> None:

@@ -13,6 +13,7 @@ from .tree import resource_id
 
 # The X server's first pair, which cannot be removed.
 PERSONS_POINTER, PERSONS_KEYBOARD = 2, 3
+PAIR_PREFIX = "halohand "
 
 
 class Pair(NamedTuple):
@@ -28,7 +29,7 @@ _SHARED = Pair(PERSONS_POINTER, PERSONS_KEYBOARD, PERSONS_POINTER, PERSONS_KEYBO
 
 
 def pair_name() -> str:
-    return f"halohand {os.getpid()}"
+    return f"{PAIR_PREFIX}{os.getpid()}"
 
 
 class Seat:
