@@ -33,6 +33,8 @@ export async function scene(options: DesktopOptions = {}, personsToolkit: Toolki
 
     form: async (toolkit: Toolkit, fixture: FixtureOptions = {}) => {
       const app = await startFixture(desktop, toolkit, fixture);
+      // Some window managers focus a new window only once it has drawn, which may be after the person has gone back.
+      await person.activate(app.window);
       return Object.assign(app, { inside: await behind(app) });
     },
 
