@@ -1,12 +1,12 @@
-// An app outlives the agent's devices, whenever it got its keymap.
+// Apps and the X server come to no harm when devices go or the keymap changes.
 import { once } from "node:events";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { key } from "../conformance/caller.ts";
 import { checkout, python, until } from "../rig/index.ts";
-import { scene } from "./scene.ts";
+import { scene, type } from "./scene.ts";
 
-const { desktop, person, behind, release, hasOwnDevices } = await scene();
+const { desktop, person, theirs, caller, form, behind, release, hasOwnDevices } = await scene();
 
 // Unlike the forms, these have no mnemonic, and so no use for a keymap before their first key.
 const bare = (toolkit: string) => [python, "-B", join(checkout, "test/soak/churn", `${toolkit}.py`), toolkit];
@@ -70,4 +70,38 @@ test("so does one that has the window id of an app that the agent has just worke
     app = await start("gtk3");
   }
   await outlivesTheDevices([app]);
+});
+
+test("the person's Qt app, however far behind, keeps their Shift when the agent borrows a key", async () => {
+  const [ours, qt] = [await form("gtk3"), await form("qt5")];
+  await person.activate(qt.window);
+  await qt.tell({ do: "focus", name: "Name" });
+  await person.press("a");
+  await qt.holds("Name", "a");
+  await person.xdotool("keydown", "Shift_L");
+  process.kill(qt.pid, "SIGSTOP");
+  onTestFinished(() => void process.kill(qt.pid, "SIGCONT"));
+  await ours.inside.act([type("ñ")]);
+  // The key of the letter s.
+  await person.xdotool("key", "39", "keyup", "Shift_L");
+  process.kill(qt.pid, "SIGCONT");
+  await qt.holds("Name", "aS");
+});
+
+test("a keyboard that goes while Esc is grabbed leaves no grab, on which the X server could crash", async () => {
+  const grabEscape = `
+from Xlib import X, display
+from Xlib.ext import xinput
+root = display.Display().screen().root
+print(len(root.xinput_grab_keycode(xinput.AllDevices, 0, 9, 1, 1, False, xinput.KeyPressMask, [0]).modifiers))`;
+  const refusals = async () => Number(await desktop.run(python, ["-c", grabEscape]));
+  await release();
+  await desktop.run("xinput", ["create-master", "second"]);
+  await (await caller.window(theirs.title)).control();
+  expect(await refusals()).toBe(1);
+  await desktop.run("xinput", ["remove-master", "second pointer"]);
+  await caller.request("windows", {});
+  await expect.poll(refusals).toBe(1);
+  await release();
+  await expect.poll(refusals).toBe(0);
 });

@@ -39,6 +39,7 @@ class Connection:
         self._hurried = False
         self._closed = False
         # Set once the X server has gone.
+        self._is_alone = False
         self.lost = asyncio.Event()
 
         self.display.set_error_handler(self._report)
@@ -105,10 +106,15 @@ class Connection:
     @contextmanager
     def alone(self) -> Iterator[None]:
         """No other client is served meanwhile, so a round trip on another of our connections would never return."""
+        if self._is_alone:
+            yield
+            return
+        self._is_alone = True
         self.display.grab_server()
         try:
             yield
         finally:
+            self._is_alone = False
             self.display.ungrab_server()
             self.display.sync()
 

@@ -17,6 +17,7 @@ from .journal import Journal
 from .key_symbols import change_keys
 from .requests import ask
 from .seat import PERSONS_KEYBOARD, Seat
+from .tree import resource_id
 
 _FIRST_KEY, _KEYS = 8, 248
 
@@ -99,7 +100,12 @@ class Keymap:
 
     def _change(self, keys: dict[int, list[int]], *, bind: bool) -> None:
         own = (self._seat.pair.keys, self._seat.pair.keyboard) if self._seat.exists else ()
-        change_keys(self._seat.connection, (*own, PERSONS_KEYBOARD), keys, bind=bind)
+        focus = resource_id(self._person.display.get_input_focus().focus)
+        with self._seat.connection.alone():
+            change_keys(self._seat.connection, (*own, PERSONS_KEYBOARD), keys, bind=bind)
+            # With a new keymap Qt takes the modifiers as they are by then, also for the keys that it has yet to read.
+            if focus > X.PointerRoot:
+                self._seat.requests.tell_state(PERSONS_KEYBOARD, focus)
 
     async def _persons_source(self) -> bytes:
         return await _xkbcomp("-xkb", self._person.display.get_display_name(), "-")
