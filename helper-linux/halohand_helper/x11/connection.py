@@ -38,8 +38,8 @@ class Connection:
         self._pumping = False
         self._hurried = False
         self._closed = False
-        # Set once the X server has gone.
         self._is_alone = False
+        # Set once the X server has gone.
         self.lost = asyncio.Event()
 
         self.display.set_error_handler(self._report)
