@@ -129,13 +129,18 @@ test("a window that is wholly covered is captured as it is now", async () => {
   await until("the cover", async () => (await desktop.bounds(cover.window)).width === 1400);
   const region = await form.bounds("Name");
   const picture = async (text: string) => {
-    await until("the glance to end", () =>
-      shell(`return !find(${form.window}).get_compositor_private().has_mapped_clones();`),
-    );
     await form.set("Name", text);
-    return (await window.capture({ region })).data;
+    return Buffer.from((await window.capture({ region })).data).toString("base64");
   };
-  expect(await picture("WWWWWWWW")).not.toEqual(await picture("first"));
+  const isAwake = () => shell(`return find(${form.window}).get_compositor_private().has_mapped_clones();`);
+  await until("the last glance to end", async () => !(await isAwake()));
+  // Each capture starts a glance, which wakes the window, so the later ones meet it at each stage of waking.
+  const [wide, narrow] = [await picture("WWWWWWWW"), await picture("first")];
+  expect(wide).not.toBe(narrow);
+  for (let round = 0; round < 4; round++) {
+    expect(await picture("WWWWWWWW")).not.toBe(narrow);
+    expect(await picture("first")).not.toBe(wide);
+  }
 });
 
 test("a screen reader can answer the card", async () => {

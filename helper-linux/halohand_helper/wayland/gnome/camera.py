@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ...parts import Rect
+from ...processes import working_threads
 from ..backend import Shot, Surface
 from .link import Link
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+_MOST_WAKINGS = 10
 
 
 class GnomeCamera:
@@ -18,6 +21,11 @@ class GnomeCamera:
         self._link = link
 
     async def window(self, surface: Surface, popups: Sequence[Surface]) -> Sequence[Shot]:
+        for _ in range(_MOST_WAKINGS):
+            woken = await self._link.ask("wake", fails="screenshot_failed", window=surface.id)
+            # An app that is slow, or waits for a core, has not drawn by then.
+            if not (woken["covered"] and working_threads(surface.pid)):
+                break
         return await asyncio.gather(*(self._shot(part) for part in (surface, *popups)))
 
     async def _shot(self, surface: Surface) -> Shot:

@@ -1,7 +1,7 @@
 // Pictures of one window, from its own buffers, as PNGs.
 import Gio from "gi://Gio";
 import Shell from "gi://Shell";
-import { finished, now, until } from "./waiting.js";
+import { finished, nextFrame, now, until } from "./waiting.js";
 
 // An app that gets a frame again draws within this, if it has anything to draw.
 const wakingMs = 80;
@@ -13,6 +13,7 @@ function bytesOf(stream) {
 
 export class Camera {
   operations = {
+    wake: ({ window }) => this._wake(window),
     window: ({ window }) => this._window(window),
   };
 
@@ -24,7 +25,6 @@ export class Camera {
 
   async _window(id) {
     await this._layout.still();
-    await this._wake(this._layout.actorOf(id));
     const actor = this._layout.actorOf(id);
     const area = [Math.floor(actor.x), Math.floor(actor.y), Math.ceil(actor.width), Math.ceil(actor.height)];
     const texture = actor.paint_to_content(null)?.get_texture();
@@ -35,18 +35,19 @@ export class Camera {
     return { area, bytes: bytesOf(stream) };
   }
 
-  /** What a covered window last drew can be long out of date. */
-  async _wake(actor) {
-    if (actor.has_mapped_clones() || actor.meta_window.is_override_redirect()) return;
+  /** What a covered window last drew can be long out of date, also just after the halo has woken it. */
+  async _wake(id) {
+    const actor = this._layout.actorOf(id);
+    if (!this._layout.isCovered(actor)) return { covered: false };
     const sleep = this._layout.keepAwake(actor);
-    let drewAt = Infinity;
-    const drew = () => void (drewAt = now());
-    actor.connectObject("damaged", drew, this);
-    const painted = global.stage.connect("after-paint", () => (drewAt = Math.min(drewAt, now())));
     actor.queue_redraw();
+    await nextFrame();
+    let drewAt = now();
+    const watcher = {};
+    actor.connectObject("damaged", () => void (drewAt = now()), watcher);
     await until(() => now() - drewAt > wakingMs, 6 * wakingMs);
-    global.stage.disconnect(painted);
-    actor.disconnectObject(this);
+    actor.disconnectObject(watcher);
     sleep();
+    return { covered: true };
   }
 }

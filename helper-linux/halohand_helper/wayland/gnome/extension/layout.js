@@ -115,6 +115,13 @@ export class Layout {
     return until(() => !global.get_window_actors().some(moves), 2000);
   }
 
+  /** Also if only in part: several windows can hide it between them. */
+  isCovered(actor) {
+    const [all, frame] = [actors(), actor.meta_window.get_frame_rect()];
+    const above = all.slice(all.indexOf(actor) + 1).filter(({ visible }) => visible);
+    return above.some(({ meta_window }) => meta_window.get_frame_rect().overlap(frame));
+  }
+
   /**
    * A covered window gets no frames, so its app neither draws nor lays out. One that has a clone counts as seen.
    * Returns how to stop.
