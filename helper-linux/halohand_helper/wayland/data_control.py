@@ -65,8 +65,8 @@ class DataControl:
                 task.add_done_callback(lambda _: fetched())
 
         def cancelled() -> None:
-            # KWin says it twice.
-            display.listen(source, {})
+            # KWin says it twice, and can still ask for the content in between.
+            display.ignore(source)
             display.send(source, 1)
             if self._sources.get(selection) == source:
                 del self._sources[selection]

@@ -117,6 +117,14 @@ class Display:
         self._events[target] = events
         return target
 
+    def ignore(self, target: int) -> None:
+        """Events can be under way to an object that is destroyed. Their descriptors are closed, so nobody waits."""
+
+        def dropping(signature: str) -> tuple[str, Callable[..., object]]:
+            return signature, lambda *values: [os.close(values[at]) for at, kind in enumerate(signature) if kind == "h"]
+
+        self.listen(target, {opcode: dropping(event[0]) for opcode, event in self._events[target].items()})
+
     def send(self, target: int, opcode: int, signature: str = "", *values: Any) -> None:
         """The requests of one turn of the loop go out together. One with a descriptor goes at once."""
         body, descriptors = pack(signature, values)
