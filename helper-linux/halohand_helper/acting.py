@@ -22,10 +22,11 @@ _MOST_KEYS_HEARD = 100
 
 
 class _Action:
-    def __init__(self, request: Request, scopes: Scopes, charge: Charge) -> None:
+    def __init__(self, request: Request, scopes: Scopes, charge: Charge, accessibility: Accessibility) -> None:
         self._request = request
         self._scopes = scopes
         self._charge = charge
+        self._accessibility = accessibility
         self.window = scopes.window(request.args)
         self.foreground: bool = request.args["foreground"]
         self.preparing = False
@@ -42,6 +43,10 @@ class _Action:
         for pid in self.pids:
             require_running(pid)
         self.window = self._scopes.window(self._request.args)
+
+    async def last_look(self) -> None:
+        if self._request.delivery == "none" and (premises := self._request.args.get("premises")):
+            await self._accessibility.confirm(self.window, premises)
 
     def sending(self) -> None:
         self.check()
@@ -92,7 +97,7 @@ class Actor:
 
     async def act(self, request: Request) -> None:
         args = request.args
-        action = _Action(request, self._scopes, self._charge)
+        action = _Action(request, self._scopes, self._charge, self._accessibility)
         agent = self._charge.take(request)
         self._marks.halo(action.window.id)
         for pid in action.fenced_by:
@@ -110,8 +115,6 @@ class Actor:
                 await stack.enter_async_context(changes)
             settling = Settling(changes, pid, self._accessibility.ping, self._ping_window_manager)
             await settling.prepare()
-            if "target" in args and not _first_step_confirms(args):
-                await self._accessibility.confirm(action.window, args["target"])
             if "clipboard" in args:
                 await stack.enter_async_context(self._hand.own_clipboard(request.client, args["clipboard"], action))
             if "point" in args:
@@ -132,32 +135,25 @@ class Actor:
 
     async def _run(self, request: Request, action: _Action) -> None:
         steps = request.args["steps"]
-        target = request.args["target"] if _first_step_confirms(request.args) else None
         for index, step in enumerate(steps):
             last = index == len(steps) - 1
             action.preparing = step["do"] in _PREPARING and not last
             before = request.delivery
             try:
-                await self._perform(action, step, None if index else target)
+                await self._perform(action, step)
             except Failure as failure:
                 request.delivery = _delivery(before, failure.delivery or request.delivery, action.preparing, last)
                 raise
         request.delivery = "performed"
 
-    async def _perform(self, action: _Action, step: Data, target: Data | None) -> None:
+    async def _perform(self, action: _Action, step: Data) -> None:
         action.check()
         if step["do"] in _BY_ACCESSIBILITY:
-            await self._accessibility.perform(action, step, target)
+            await self._accessibility.perform(action, step)
         elif step["do"] == "window":
             await self._windows.manage(action, step)
         else:
             await self._hand.perform(action, step)
-
-
-def _first_step_confirms(args: Data) -> bool:
-    """A step on the target looks it up anyway. The clipboard is not borrowed for a target that is gone."""
-    first: Data = next(iter(args["steps"]), {})
-    return "target" in args and first.get("handle") == args["target"]["handle"] and "clipboard" not in args
 
 
 def _delivery(before: Delivery, step: Delivery, preparing: bool, last: bool) -> Delivery:

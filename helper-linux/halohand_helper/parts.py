@@ -50,6 +50,9 @@ class Action(Protocol):
     window: Window
     foreground: bool
 
+    async def last_look(self) -> None:
+        """Call when nothing is left to wait for before an event. Raises if the first one's premises no longer hold."""
+
     def sending(self) -> None:
         """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""
 
@@ -129,11 +132,11 @@ class Accessibility(Protocol):
 
     async def cell(self, window: Window, args: Data) -> Data: ...
 
-    async def confirm(self, window: Window, target: Data) -> None:
-        """Raises `element_not_found` unless the element is still there with that role and name."""
+    async def confirm(self, window: Window, premises: list[Data]) -> None:
+        """Raises unless each of an action's premises holds."""
 
-    async def perform(self, action: Action, step: Data, target: Data | None) -> None:
-        """An accessibility primitive. It first confirms `target`, which is the step's own element."""
+    async def perform(self, action: Action, step: Data) -> None:
+        """An accessibility primitive."""
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
         """Returns once the app tells where things are after input that scrolled it."""

@@ -59,15 +59,14 @@ class Desktop:
     async def ping_manager(self):
         await asyncio.sleep(max(self.managing_until - clock.now_ms(), 0) / 1000)
 
-    async def perform(self, action, step, target=None):
-        if target:
-            await self.accessibility.confirm(action.window, target)
+    async def perform(self, action, step):
         if step["do"] == "move":
             raise Failure("window_not_focused", "covered")
         if step["do"] == "focus":
             action.sending()
         for character in step.get("text", ""):
             await asyncio.sleep(0.01)
+            await action.last_look()
             action.sending()
             self.typed += character
 
@@ -131,13 +130,14 @@ def test_a_gate_that_closes_lets_no_further_event_through(run, happening, code, 
     assert run(scenario)[:2] == ((code, delivery), typed)
 
 
-@pytest.mark.parametrize("step", [TYPE, *({"do": "setText", "handle": handle, "text": "a"} for handle in "12")])
-def test_nothing_is_sent_for_a_target_that_has_changed(run, step):
+@pytest.mark.parametrize(("ms", "expected"), [(5, (("element_not_found", "none"), "")), (15, (None, "abcde"))])
+def test_premises_are_checked_after_every_wait_before_the_first_event_and_not_again(run, ms, expected):
     def scenario(desktop):
-        desktop.accessibility.confirm = AsyncMock(side_effect=Failure("element_not_found", "renamed"))
-        return desktop.act(step, target={"handle": "1", "role": "textbox", "name": "Name"})
+        confirm = desktop.accessibility.confirm = AsyncMock()
+        desktop.at(ms, lambda: setattr(confirm, "side_effect", Failure("element_not_found", "renamed")))
+        return desktop.act(TYPE, premises=[{"handle": "1", "role": "textbox", "name": "Name"}])
 
-    assert run(scenario)[:2] == (("element_not_found", "none"), "")
+    assert run(scenario)[:2] == expected
 
 
 def test_a_long_text_is_typed_unheard_and_what_follows_it_is_waited_for(run):

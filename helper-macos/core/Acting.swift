@@ -49,6 +49,7 @@ final class Acting {
     let steps = try args["steps"].list().map { try Step($0) }
     let limits = try Settling.Limits(args["settle"])
     let use: ClipboardUse? = try args["clipboard"].given?.choice()
+    let premises = try args["premises"].given?.list() ?? []
     let point = try args["point"].given?.spot()
     let action = try Action(request, steps: steps, charge: charge, windows: windows, processes: processes)
     mark(action.window, request)
@@ -65,9 +66,9 @@ final class Acting {
       let settling = try Settling(
         changedAt: changes.latest, isWorking: { self.parts.programs.isWorking(pid) }, ping: app.ping,
         pause: { try request.wait(ms: $0) })
-      if let target = args["target"].given { try confirm(target, action) }
       if let point { marks.point(action.agent.label, at: point) }
       try hand.clipboard.own(use, in: action, lastCommandKey: { charge.lastCommandKey }) {
+        for premise in premises { try confirm(premise, action) }
         for (index, step) in steps.enumerated() {
           try action.check()
           try action.preparing(step.prepares && index < steps.count - 1) { try hand.perform(step, in: action) }
@@ -86,10 +87,14 @@ final class Acting {
     charge.whileInControl(request.client) { marks.halo(window.id) }
   }
 
-  private func confirm(_ target: Arguments, _ action: Action) throws {
-    let part = try reading.scene(action.window, action.request).find(target["handle"].text())
-    guard try part.role == target["role"].text() && part.name() == target["name"].text() else {
+  private func confirm(_ premise: Arguments, _ action: Action) throws {
+    let part = try reading.scene(action.window, action.request).find(premise["handle"].text())
+    let name = try premise["name"].given?.text()
+    guard try part.role == premise["role"].text() && (name == nil || part.name() == name) else {
       throw Failure(.elementNotFound, "the element has become another")
+    }
+    if let at = try premise["at"].given?.spot(), part.shown?.within(action.window.frame).contains(at) != true {
+      throw Failure(.elementNotClickable, "the element has just moved")
     }
   }
 }

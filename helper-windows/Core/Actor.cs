@@ -55,11 +55,11 @@ public sealed class Actor(
         action.Check();
         // What is sent to a hung app would wait in its queue, and land whenever it recovers.
         if (!await windows.Answers(action.Window.Id, hungMs).WaitAsync(request.Ended)) throw Failure.Hung();
-        if (args.Has("target")) await reader.Confirm(action.Window, args.Map("target"), hungMs, request.Ended);
         if (args.Has("point")) marks.Point(agent.Label, Spot.Of(args.Map("point")));
         using var settling = new Settling(clock, windows, action.Window.Pid);
         async Task Run()
         {
+            if (args.Has("premises")) await reader.Confirm(action.Window, args.List<Data>("premises"), hungMs, request.Ended);
             foreach (var (index, step) in action.Steps.Index())
             {
                 action.Preparing = step.Prepares && index < action.Steps.Count - 1;

@@ -88,8 +88,8 @@ public class ReadingTests
         {
             var handle = (await Read(caller)).List<Data>("elements")[1]["handle"];
             button.Properties[Name] = "Delete all";
-            var target = Map(("handle", handle), ("role", "button"), ("name", "Later"));
-            Assert.Equal("element_not_found", (await caller.Act(Map(("do", "action"), ("handle", handle), ("action", "press")), ("target", target)))["code"]);
+            var premises = new List<Data> { Map(("handle", handle), ("role", "button"), ("name", "Later")) };
+            Assert.Equal("element_not_found", (await caller.Act(Map(("do", "action"), ("handle", handle), ("action", "press")), ("premises", premises)))["code"]);
             Assert.False(button.Entered.Task.IsCompleted);
         });
     }

@@ -40,6 +40,10 @@ export const rules = z.object({
 });
 export type Rules = z.infer<typeof rules>;
 
+/** What an action relies on: that the element is there with this role and name, and shows at the point `at`. */
+const premise = z.object({ handle: text, role: z.enum(roles), name: z.optional(text), at: z.optional(point) });
+export type Premise = z.infer<typeof premise>;
+
 export const operations = {
   // These three never change, so that any server can stop or replace any helper.
   /** `version` is the hash of the helper's sources. `capabilities` says in a few words how each thing is done here. */
@@ -174,9 +178,10 @@ export const operations = {
   },
 
   /**
-   * Runs the steps, checking the epoch, the lock, the window and the fence before each event. If `target` is gone or
-   * no longer has this role and name, the answer is `element_not_found`. Input that cannot reach the window in the
-   * background answers `window_not_focused`, unless `foreground` allows the window to be raised and focused.
+   * Runs the steps, checking the epoch, the lock, the window and the fence before each event. It checks `premises` as
+   * late as it can before the first: an element that is gone or has another role or name answers `element_not_found`,
+   * and one that has moved `element_not_clickable`. Input that cannot reach the window in the background answers
+   * `window_not_focused`, unless `foreground` allows the window to be raised and focused.
    * With `clipboard`, the steps and the settling see the agent's own clipboard, and the person's is put back.
    * The named pointer shows at `point`.
    *
@@ -186,7 +191,7 @@ export const operations = {
   act: {
     args: inWindow({
       epoch: int,
-      target: z.optional(z.object({ handle: text, role: z.enum(roles), name: text })),
+      premises: z.optional(z.array(premise)),
       steps: z.array(primitive),
       foreground: flag,
       anyInput,

@@ -2,6 +2,7 @@
 // to the steps themselves, so that no tool can miss them.
 import { Failure, tolerate } from "../errors.ts";
 import type { Primitive } from "../helper/primitives.ts";
+import type { Premise } from "../helper/protocol.ts";
 import type { Detail, Element, Point } from "../helper/shapes.ts";
 import { namesOwnFile, ownFile } from "../policy/blocklist.ts";
 import { refuseIfLeaving, refuseIfLeavingClick, type ClipboardUse } from "../policy/shortcuts.ts";
@@ -10,6 +11,7 @@ import { middleOf } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
+import { premisesOf } from "./premises.ts";
 import type { Sight } from "./sight.ts";
 import { lookAgain, type Target } from "./target.ts";
 import { until } from "./waiting.ts";
@@ -35,6 +37,8 @@ const frameMs = 18;
 interface Sending {
   /** The element that the steps are aimed at, which the helper checks again. */
   on?: Element | Detail;
+  /** What they rely on besides. */
+  premises?: Premise[];
   settle?: keyof typeof settling;
   /** It changes no content, so it neither counts as a delivery nor names the route. */
   preparing?: boolean;
@@ -71,7 +75,7 @@ export class Hand {
 
   async send(
     steps: Primitive[],
-    { on, preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
+    { on, premises = [], preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
   ): Promise<void> {
     const [first] = steps;
     if (this.sight.window.kind === "dialog" && steps.length === 1) {
@@ -88,12 +92,12 @@ export class Hand {
     const sending = this.call.request("act", (epoch) => ({
       ...scopeOf(this.sight.place),
       epoch,
-      target: on && { handle: on.handle, role: on.role, name: on.name ?? "" },
+      premises: [...premisesOf(this.aimOf(steps, on), pointerIn(steps)), ...premises],
       steps,
       foreground: this.foreground,
       anyInput: this.call.wholeScreen,
       clipboard,
-      point: pointOf(steps, on),
+      point: pointerIn(steps) ?? (on && "bounds" in on && on.bounds ? middleOf(on.bounds) : undefined),
       settle: patience,
     }));
     if (preparing) {
@@ -142,6 +146,12 @@ export class Hand {
   takeAsFocused(element: Detail): Detail {
     this.focus = { element, untold: true };
     return element;
+  }
+
+  /** Until the action has begun, its target must stay as the agent named it, however often it was read on the way. */
+  private aimOf(steps: Primitive[], on: Element | undefined): { element?: Element; row?: Element } {
+    const isTarget = on ? on.handle === this.target.element?.handle : steps.some((step) => keySteps.has(step.do));
+    return isTarget && !this.hasDelivered ? this.target : { element: on };
   }
 
   private async notBefore(time: number): Promise<void> {
@@ -198,10 +208,10 @@ const staysInField = (step: Primitive, field: Element | undefined): boolean =>
 const leavesField = (step: Primitive): boolean =>
   step.do === "key" && /^(Tab|Enter|Escape|F\d|F1[0-2])$/.test(step.key);
 
-function pointOf(steps: Primitive[], on: Element | Detail | undefined): Point | undefined {
+function pointerIn(steps: Primitive[]): Point | undefined {
   for (const step of steps) {
     if ("at" in step) return step.at;
     if ("to" in step) return "from" in step ? step.from : step.to;
   }
-  return on && "bounds" in on && on.bounds ? middleOf(on.bounds) : undefined;
+  return undefined;
 }

@@ -19,6 +19,8 @@ export interface Target {
   node?: Node;
   /** What its id stands for, if it was given by one. */
   known?: Known;
+  /** The element whose text tells which row it is in, if its id stands for one. */
+  row?: Element;
   point?: Point;
 }
 
@@ -50,8 +52,8 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
   }
   if (where.element !== undefined) {
     const known = call.agent.ids.get(where.element);
-    const element = await stillTheSame(sight, known, where.element);
-    return { sight, element, node: nodeOf(element), known };
+    const { element, row } = await stillTheSame(sight, known, where.element);
+    return { sight, element, row, node: nodeOf(element), known };
   }
   const query = queryOf(where);
   if (!query) return { sight };
@@ -78,7 +80,7 @@ export async function resolveTarget(call: Call, place: Place, where: Where): Pro
 
 /** The element as it is now, unless the app has begun to use it for something else. */
 export async function lookAgain({ sight, known }: Target, seen: Element): Promise<Detail> {
-  if (known?.handle === seen.handle) return stillTheSame(sight, known, known.id);
+  if (known?.handle === seen.handle) return (await stillTheSame(sight, known, known.id)).element;
   const element = await sight.inspect(seen.handle);
   if (!isAsSeen(element, seen)) throw new Failure("element_not_found", "The element changed while it was looked up");
   return element;
@@ -101,7 +103,11 @@ function isAsSeen(now: Detail, seen: Pick<Known, "role"> & { name?: string }): b
   return now.role === seen.role && (proseRoles.has(now.role) || (now.name ?? "") === (seen.name ?? ""));
 }
 
-async function stillTheSame(sight: Sight, known: Known | undefined, id: number): Promise<Detail> {
+async function stillTheSame(
+  sight: Sight,
+  known: Known | undefined,
+  id: number,
+): Promise<{ element: Detail; row?: Detail }> {
   const look = (handle: string) => sight.inspect(handle).catch(tolerate("element_not_found"));
   const { anchor } = known ?? {};
   const [element, row] = await Promise.all([known && look(known.handle), anchor && look(anchor.handle)]);
@@ -109,7 +115,7 @@ async function stillTheSame(sight: Sight, known: Known | undefined, id: number):
   if (!isAsSeen(element, known) || (anchor && row?.name !== anchor.name)) {
     throw new Failure("element_not_found", `The app now uses element ${String(id)} for something else`);
   }
-  return element;
+  return { element, row };
 }
 
 /** For a card: the target in plain words. */

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
 import { Failure } from "../errors.ts";
 import type { Where } from "../road/place.ts";
+import { premisesOf } from "../road/premises.ts";
 import { middleOfShown, pointOn } from "../road/routes/point.ts";
-import { label } from "../road/target.ts";
+import { label, lookAgain } from "../road/target.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, targetInput, windowInput } from "./inputs.ts";
 
@@ -26,10 +27,10 @@ export const drag = defineAction({
     if (!destination) throw new Failure("invalid_argument", "A drag needs both of its ends");
     const from = await pointOn(hand, target);
     // Bringing the first end into view may have moved the second.
-    const to = destination.element
-      ? middleOfShown(await destination.sight.inspect(destination.element.handle))
-      : await pointOn(hand, destination);
-    await hand.send([{ do: "drag", from, to, toWindow: destination.sight.window.id }], { on: target.element });
+    const { element, sight } = destination;
+    const to = element ? middleOfShown(await lookAgain(destination, element)) : await pointOn(hand, destination);
+    const premises = sight.window.id === hand.sight.window.id ? premisesOf(destination, to) : [];
+    await hand.send([{ do: "drag", from, to, toWindow: sight.window.id }], { on: target.element, premises });
     return { commands: true };
   },
 });

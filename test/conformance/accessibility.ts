@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import type { Point } from "../../server/helper/shapes.ts";
 import { click, fails, key } from "./caller.ts";
 import type { Scene } from "./toolkits.test.ts";
 
@@ -31,10 +32,28 @@ export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlo
     const handle = await window.handle("Later");
     await form.tell({ do: "rename", name: "Later", value: "Delete all" });
     await window.find("Delete all");
-    const target = { handle, role: "button", name: "Later" } as const;
-    await fails(window.act([{ do: "action", handle, action: "press" }], { target }), "element_not_found", "none");
+    const count = { handle: await window.handle("Count"), role: "button", name: "Count" } as const;
+    const premises = [count, { handle, role: "button", name: "Later" } as const];
+    for (const step of [
+      { do: "action", handle, action: "press" } as const,
+      click(await form.middle("Count")),
+      key("a"),
+    ])
+      await fails(window.act([step], { premises }), "element_not_found", "none");
     await form.sync();
-    expect(form.events({ event: "press" })).toEqual([]);
+    expect([...form.events({ event: "press" }), ...form.events({ event: "key" })]).toEqual([]);
+  });
+
+  test("a click is sent only if its target shows at that point", async () => {
+    const { window, form } = scene;
+    const count = { handle: await window.handle("Count"), role: "button", name: "Count" } as const;
+    const clickCount = (at: Point) => window.act([click(at)], { premises: [{ ...count, at }] });
+    const subscribed = await form.value("Subscribe");
+    await fails(clickCount(await form.middle("Subscribe")), "element_not_clickable", "none");
+    await clickCount(await form.middle("Count"));
+    await form.saw({ event: "press" });
+    expect(form.events({ event: "press" })).toHaveLength(1);
+    expect(await form.value("Subscribe")).toBe(subscribed);
   });
 
   test.each(["Name", "Notes"])("text in %s is set, selected and inserted by code points", async (name) => {
@@ -141,8 +160,7 @@ export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlo
     await form.saw({ event: "dialog", name: "Warning", open: true });
     const warning = await scene.dialog("Warning");
     expect(await warning.handle("OK")).not.toBe(old);
-    const target = { handle: old, role: "button", name: "OK" } as const;
-    await fails(warning.act([{ do: "action", handle: old, action: "press" }], { target }), "element_not_found", "none");
+    await fails(warning.act([{ do: "action", handle: old, action: "press" }]), "element_not_found", "none");
     await warning.press("Cancel");
     await form.saw({ event: "dialog", name: "Warning", open: false });
     expect(form.events({ event: "press", name: "OK" })).toEqual([]);

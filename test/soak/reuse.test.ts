@@ -24,10 +24,27 @@ test("a button in a plain box that now shows another row is not pressed", async 
 test("what is read back from a box that has been reused meanwhile verifies nothing", async () => {
   const element = id(await agent.ok("get_app_state", { app }), /checkbox/);
   expect(await agent.ok("set_value", { element, value: "true" })).toMatch(/^verified/);
-  await qt.tell({ do: "reuse when toggled" });
+  await qt.tell({ do: "reuse", when: "toggled" });
   expect(await agent.ok("set_value", { element, value: "false" })).toMatch(/^unverified .*reused/);
+  await qt.tell({ do: "reuse", when: "toggled" });
   const expecting = { element, value: "true", expect: { value: "false" } };
   expect(await agent.ok("set_value", expecting)).toMatch(/^unverified .*reused/);
+});
+
+test.each([
+  ["focused", "type_text", { text: "stray" }],
+  ["focused", "type_text", { text: "stray", keystrokes: true }],
+  ["focused", "press_key", { key: "x" }],
+  ["offered text", "paste_text", { text: "stray" }],
+])("a field that is reused as it is %s gets nothing of %s %o", async (when, tool, args) => {
+  const fields = (await agent.ok("get_app_state", { app })).split("\n").filter((line) => line.includes("textbox"));
+  const [element, other] = fields.map((line) => id(line, /textbox/));
+  await agent.ok("click", { element: other });
+  await qt.tell({ do: "reuse", when });
+  const { text } = await agent.call(tool, { element, ...args });
+  await qt.tell({ do: "sync" });
+  expect(qt.log.filter(({ event }) => event === "text")).toEqual([]);
+  expect(text).toMatch(/^element_not_found: .*something else[^]*delivery: none$/);
 });
 
 test("a click finds a button that has been moved but not yet laid out", async () => {

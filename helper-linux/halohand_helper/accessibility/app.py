@@ -4,6 +4,7 @@ import asyncio
 from collections import OrderedDict, deque
 from collections.abc import Callable
 
+from ..parts import Action
 from ..programs.processes import sandbox
 from . import calls
 from .connection import Connection
@@ -69,7 +70,7 @@ class App:
             self._link = self._open()
         return self._link
 
-    async def send(self, sending: Callable[[], None], path: str, *changes: Call, may_prompt: bool = False) -> None:
+    async def send(self, action: Action, path: str, *changes: Call, may_prompt: bool = False) -> None:
         """Returns once the app has taken calls that change something, even if they open a modal dialog.
 
         Their own replies say nothing reliable and may never come, so a question asked after them shows that they were
@@ -81,7 +82,8 @@ class App:
         """
         link = await self.link()
         if not self._direct:
-            sending()
+            await action.last_look()
+            action.sending()
             link.deliver(path, *changes)
             await link.ask(calls.ROOT, calls.ROLE)
             return
@@ -92,7 +94,8 @@ class App:
                 lane = self._open()
                 await lane.ask(calls.ROOT, calls.ROLE)
             before = await self._windows(link) if may_prompt and self.toolkit.gtk3_widgets else None
-            sending()
+            await action.last_look()
+            action.sending()
             lane.deliver(path, *changes)
             if before is not None:
                 # Until it is known to be free, also if this call is cancelled.

@@ -9,10 +9,10 @@ from ..parts import Action, Data, Window
 from ..programs.processes import mapped_files
 from . import calls, contents
 from .app import App
-from .branch import flatten
+from .branch import flatten, side_by_side
 from .bus import Bus
 from .connection import Departed
-from .detail import detail, element_of
+from .detail import confirm, detail
 from .events import Events
 from .focus import find_focus
 from .foresight import Foresight
@@ -80,13 +80,14 @@ class Atspi:
         target = await cell_target(grid, args["row"], args["column"])
         return {"element": await detail(grid.scene, target, args["valueLength"])}
 
-    async def confirm(self, window: Window, target: Data) -> None:
-        await _confirm(*await self._locate(window, target["handle"]), target)
+    async def confirm(self, window: Window, premises: list[Data]) -> None:
+        scene = await self._scene_of_element(window)
+        look = (scene.app.name, *((premise["handle"], "at" in premise) for premise in premises))
+        with self._foresight.ahead(await scene.app.link(), look) as scene.link:
+            await side_by_side([confirm(scene, premise) for premise in premises])
 
-    async def perform(self, action: Action, step: Data, target: Data | None) -> None:
+    async def perform(self, action: Action, step: Data) -> None:
         scene, found = await self._locate(action.window, step["handle"])
-        if target:
-            await _confirm(scene, found, target)
         sent = _Noting(action)
         try:
             await perform(scene, sent, found, step)
@@ -154,12 +155,6 @@ class Atspi:
         return grid
 
 
-async def _confirm(scene: Scene, found: Target, expected: Data) -> None:
-    element = await element_of(scene, found, 0, in_full=False)
-    if (element["role"], element.get("name", "")) != (expected["role"], expected["name"]):
-        raise Failure("element_not_found", "The element no longer has that role and name.")
-
-
 class _Noting:
     """An action that remembers whether this step has sent anything."""
 
@@ -168,6 +163,9 @@ class _Noting:
         self.foreground = action.foreground
         self.anything = False
         self._action = action
+
+    async def last_look(self) -> None:
+        await self._action.last_look()
 
     def sending(self) -> None:
         self._action.sending()

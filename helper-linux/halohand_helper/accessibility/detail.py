@@ -2,7 +2,9 @@
 
 import re
 
+from ..failure import Failure
 from ..parts import Data, Rect
+from ..rectangles import contains
 from . import calls, writer
 from .abilities import abilities, actions, native_actions, press_ms
 from .fields import field, marks, whole_text
@@ -13,7 +15,7 @@ from .offsets import OBJECT, plain
 from .place import Sight, enter
 from .scene import Scene
 from .sheets import sheet_cell
-from .target import Target
+from .target import Target, locate
 from .toolkits import Toolkit
 from .vocabulary import FIELDS, PARAGRAPHS, RANGES
 from .walk import Walk
@@ -86,6 +88,18 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
         if found := formatting(run[0] if run else {}):
             element["formatting"] = found
     return element
+
+
+async def confirm(scene: Scene, premise: Data) -> None:
+    target = await locate(scene, premise["handle"])
+    element = await element_of(scene, target, 0, in_full=False)
+    name = element.get("name", "")
+    if (element["role"], name) != (premise["role"], premise.get("name", name)):
+        raise Failure("element_not_found", "The app has just begun to use the element for something else.")
+    if (at := premise.get("at")) and not (
+        (shown := await _bounds(scene, target)) and contains(shown, at["x"], at["y"])
+    ):
+        raise Failure("element_not_clickable", "The element has just moved.")
 
 
 async def _bounds(scene: Scene, target: Target) -> Rect | None:

@@ -26,7 +26,7 @@ def _checked(scene: Scene, text: str) -> str:
 
 async def set_text(scene: Scene, action: Action, node: Node, text: str) -> None:
     change = calls.method("EditableText.SetTextContents", "s", _checked(scene, text))
-    await scene.app.send(action.sending, node.path, change)
+    await scene.app.send(action, node.path, change)
 
 
 async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> None:
@@ -37,12 +37,12 @@ async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> No
     size = units(text) if scene.toolkit is Toolkit.QT else len(text.encode())
     changes = [calls.method("EditableText.DeleteText", "ii", start, end)] if end > start else []
     changes.append(calls.method("EditableText.InsertText", "isi", start, _checked(scene, text), size))
-    await scene.app.send(action.sending, node.path, *changes)
+    await scene.app.send(action, node.path, *changes)
     # The field may have taken less than it was given, so the caret goes before what followed it.
     now, caret = await scene.link.ask(node.path, calls.LENGTH, calls.CARET)
     splits = scene.toolkit is Toolkit.OFFICE and "\n" in text
     if now is not None and not splits and caret != (after := max(now - (length - end), 0)):
-        await scene.app.send(action.sending, node.path, _caret(after))
+        await scene.app.send(action, node.path, _caret(after))
 
 
 async def select_text(scene: Scene, action: Action, node: Node, start: int, end: int) -> None:
@@ -57,4 +57,4 @@ async def select_text(scene: Scene, action: Action, node: Node, start: int, end:
     changes = [_caret(native[1])]
     if end > start:
         changes.append(calls.method("Text.AddSelection", "ii", *native))
-    await scene.app.send(action.sending, node.path, *changes)
+    await scene.app.send(action, node.path, *changes)

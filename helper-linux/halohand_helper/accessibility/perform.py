@@ -36,7 +36,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         index = actions(scene, target, natives).get(step["action"])
         if index is None:
             raise Failure("action_not_supported", "The element does not list that action.")
-        await scene.app.send(action.sending, node.path, calls.do_action(index), may_prompt=True)
+        await scene.app.send(action, node.path, calls.do_action(index), may_prompt=True)
         if step["action"] == "press" and (delay := press_ms(scene.toolkit, node.role)):
             # A second press during the animation would be lost. Qt's coarse timers can be a twentieth late.
             await asyncio.sleep(delay * 1.06 / 1000)
@@ -44,7 +44,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         code = "value_not_settable" if kind in ("setText", "insertText", "setNumber") else "action_not_supported"
         raise Failure(code, f"The element does not have the ability {kind}.")
     elif kind == "focus" and scene.toolkit is Toolkit.QT:
-        await scene.app.send(action.sending, node.path, calls.do_action(natives.index("setfocus")))
+        await scene.app.send(action, node.path, calls.do_action(natives.index("setfocus")))
     elif kind == "setText":
         await set_text(scene, action, node, step["text"])
     elif kind == "insertText":
@@ -52,7 +52,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
     elif kind == "selectText":
         await select_text(scene, action, node, step["start"], step["end"])
     elif kind == "setNumber":
-        await scene.app.send(action.sending, node.path, calls.set_number(float(step["value"])))
+        await scene.app.send(action, node.path, calls.set_number(float(step["value"])))
     elif kind in ("select", "focus"):
         await _select(scene, action, target)
     else:
@@ -64,8 +64,8 @@ async def _select(scene: Scene, action: Action, target: Target) -> None:
     if grid and target.position and grid.sheet:
         # A marked range would stay marked, and take the keys. Here, focusing a cell leaves the window where it is.
         if await link.one(grid.path, calls.get("Selection.NSelectedChildren")):
-            await scene.app.send(action.sending, grid.path, _CLEAR_SELECTION)
-        await scene.app.send(action.sending, node.path, calls.method("Component.GrabFocus"))
+            await scene.app.send(action, grid.path, _CLEAR_SELECTION)
+        await scene.app.send(action, node.path, calls.method("Component.GrabFocus"))
         scene.app.last_cell = target.position
     elif grid and target.position and grid.on_demand:
         row = target.position[0]
@@ -75,14 +75,14 @@ async def _select(scene: Scene, action: Action, target: Target) -> None:
             changes.insert(0, _CLEAR_SELECTION)
         else:
             changes += (calls.method("Table.RemoveRowSelection", "i", each) for each in others)
-        await scene.app.send(action.sending, grid.path, *changes)
+        await scene.app.send(action, grid.path, *changes)
         if scene.toolkit is Toolkit.QT and not state_bits(await link.one(node.path, calls.STATE)) & State.SELECTED:
             # A view that selects single cells refuses a row.
-            await scene.app.send(action.sending, node.path, calls.do_action(0))
+            await scene.app.send(action, node.path, calls.do_action(0))
     elif scene.toolkit.web or scene.toolkit is Toolkit.QT:
-        await scene.app.send(action.sending, node.path, calls.do_action(0))
+        await scene.app.send(action, node.path, calls.do_action(0))
     elif owner := place.nearest("combobox") if place.in_combo and scene.toolkit.gtk3_widgets else place.parent:
         index = await link.one(node.path, calls.INDEX) or 0
         several = owner.node.state & State.MULTISELECTABLE
         changes = [*([_CLEAR_SELECTION] if several else []), _select_child(index)]
-        await scene.app.send(action.sending, owner.node.path, *changes, may_prompt=True)
+        await scene.app.send(action, owner.node.path, *changes, may_prompt=True)

@@ -28,11 +28,11 @@ async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> N
         if place.sight is Sight.SHOWN and (attempt > 1 or not place.box or way_to(place.box, place.view) == (0, 0)):
             return
         if scene.toolkit.web:
-            await scene.app.send(action.sending, target.node.path, calls.method("Component.ScrollTo", "u", _ANYWHERE))
+            await scene.app.send(action, target.node.path, calls.method("Component.ScrollTo", "u", _ANYWHERE))
         elif scene.toolkit is Toolkit.OFFICE and place.node.role in PARAGRAPHS:
             end = min(await scene.link.one(place.node.path, calls.LENGTH) or 0, 1)
             asked = calls.method("Text.ScrollSubstringTo", "iiu", 0, end, _ANYWHERE)
-            await scene.app.send(action.sending, place.node.path, asked)
+            await scene.app.send(action, place.node.path, asked)
         elif not await _scroll_towards(scene, action, target):
             break
         target = await locate(scene, handle)
@@ -73,17 +73,17 @@ async def _move(scene: Scene, action: Action, target: Target, around: Place, upr
         wanted = min(max(await _wanted(scene, target, around, upright, now, high), low), high)
         steps = [calls.set_number(float(wanted))] if abs(wanted - now) >= 1 else []
     if steps:
-        await scene.app.send(action.sending, bar.path, *steps)
+        await scene.app.send(action, bar.path, *steps)
     return bool(steps)
 
 
 async def _sweep(scene: Scene, action: Action, target: Target, bar: Node, page: float, now: float, high: float) -> bool:
     """GTK 3 does not say where a widget is until it is in view, so it is looked for, page by page."""
     for value in range(0, int(high + page), max(int(page), int(high) // _MOST_PAGES, 1)):
-        await scene.app.send(action.sending, bar.path, calls.set_number(min(float(value), high)))
+        await scene.app.send(action, bar.path, calls.set_number(min(float(value), high)))
         if state_bits(await scene.link.one(target.node.path, calls.STATE)) & State.SHOWING:
             return True
-    await scene.app.send(action.sending, bar.path, calls.set_number(now))
+    await scene.app.send(action, bar.path, calls.set_number(now))
     return False
 
 

@@ -53,7 +53,7 @@ class Activity:
             self._watching = self._notification(0, self._rested, self._resumed)
             self._display.then(lambda: setattr(self, "_answered", True))
         elif self._watching and not wanted:
-            self._display.listen(self._watching, {})
+            self._display.ignore(self._watching)
             self._display.send(self._watching, 0)
             self._watching = 0
 

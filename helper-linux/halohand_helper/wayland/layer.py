@@ -46,7 +46,7 @@ class Layer:
         self._display.send(self.surface, 6)
 
     def destroy(self) -> None:
-        self._display.listen(self._role, {})
+        self._display.ignore(self._role)
         self._display.send(self._role, 7)
         self._display.send(self.surface, 0)
 

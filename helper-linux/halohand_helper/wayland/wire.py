@@ -12,6 +12,7 @@ import socket
 import struct
 from collections import deque
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from ..failure import Failure
@@ -120,10 +121,13 @@ class Display:
     def ignore(self, target: int) -> None:
         """Events can be under way to an object that is destroyed. Their descriptors are closed, so nobody waits."""
 
-        def dropping(signature: str) -> tuple[str, Callable[..., object]]:
-            return signature, lambda *values: [os.close(values[at]) for at, kind in enumerate(signature) if kind == "h"]
+        def drop(signature: str, *values: Any) -> None:
+            for kind, value in zip(signature, values, strict=True):
+                if kind == "h":
+                    os.close(value)
 
-        self.listen(target, {opcode: dropping(event[0]) for opcode, event in self._events[target].items()})
+        events = self._events[target].items()
+        self.listen(target, {opcode: (signature, partial(drop, signature)) for opcode, (signature, _) in events})
 
     def send(self, target: int, opcode: int, signature: str = "", *values: Any) -> None:
         """The requests of one turn of the loop go out together. One with a descriptor goes at once."""

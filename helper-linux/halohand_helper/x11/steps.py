@@ -157,6 +157,7 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
+                await self._action.last_look()
                 time = self._presence.seat.connection.time()
                 for keysym in keysyms[done : done + _BURST]:
                     if not (stroke := keymap.stroke(keysym)):
@@ -220,6 +221,7 @@ class Steps:
         if not sent:
             await self._require_pointer(point)
         async with self._presence.at(self._window, sent=sent, hovering=button is None):
+            await self._action.last_look()
             at = _on_screen(self._action.window, point)
             if not sent:
                 self._aim(at)
@@ -241,6 +243,7 @@ class Steps:
             notches = min(self._toolkit.notches(pixels, length), _MOST_NOTCHES)
             for done in range(0, notches, _BURST):
                 async with self._presence.at(self._window):
+                    await self._action.last_look()
                     self._aim(_on_screen(self._action.window, point))
                     for _ in range(min(_BURST, notches - done)):
                         self._sending()
@@ -278,6 +281,7 @@ class Steps:
         check()
         async with self._presence.at(self._window):
             self._presence.visit(to_window)
+            await self._action.last_look()
             self._aim(_on_screen(self._action.window, start))
             self._sending()
             await pointer.drag(to, before_each, taken)

@@ -54,11 +54,19 @@ public sealed class Reader(Clock clock, IWindows windows, ITrees trees)
         return new Data { ["element"] = Describe.Detail(cell, window, args.Natural("valueLength")) };
     }, ended);
 
-    /// <summary>Throws unless the element is still there with that role and name.</summary>
-    public Task Confirm(Window window, Data target, double hungMs, CancellationToken ended) => Ask(window, hungMs, (handles, _) =>
-        handles.Fresh(target.Text("handle")) is var known && known.Node.Facts.Role == target.Text("role") && Describe.NameOf(known) == target.Text("name")
-            ? known
-            : throw Failure.Gone(), ended);
+    /// <summary>Throws unless each of an action's premises holds.</summary>
+    public Task Confirm(Window window, IEnumerable<Data> premises, double hungMs, CancellationToken ended) => Ask(window, hungMs, (handles, _) =>
+    {
+        foreach (var premise in premises)
+        {
+            var known = handles.Fresh(premise.Text("handle"));
+            var renamed = premise.OptionalText("name") is { } name && Describe.NameOf(known) != name;
+            if (renamed || known.Node.Facts.Role != premise.Text("role")) throw Failure.Gone();
+            if (premise.Has("at") && known.Node.Facts.Bounds?.Contains(window.Bounds.Origin + Spot.Of(premise.Map("at"))) != true)
+                throw new Failure("element_not_clickable", "the element has just moved");
+        }
+        return true;
+    }, ended);
 
     public async Task Perform(IAction action, Step.On step, double hungMs) =>
         await Do(action, await Ask(action.Window, hungMs, (handles, _) => Prepare(handles.Fresh(step.Handle), step), action.Ended), step is Step.Act, hungMs);

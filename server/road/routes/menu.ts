@@ -83,9 +83,10 @@ async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise
 
 async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: boolean): Promise<Effect> {
   const { sight } = hand;
-  const inView = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
-  const atFirst = new Set((await inView()).map(({ element }) => element.handle));
-  const showsMore = async (): Promise<boolean> => (await inView()).some(({ element }) => !atFirst.has(element.handle));
+  const itemsShown = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
+  const atFirst = new Set((await itemsShown()).map(({ element }) => element.handle));
+  const showsMore = async (): Promise<boolean> =>
+    (await itemsShown()).some(({ element }) => !atFirst.has(element.handle));
   let item = top;
   let opened = 0;
   try {
@@ -95,7 +96,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
         const element = await sight.inspect(item.element.handle);
         // Pressing a command on the way would run it.
         if (!opensMenu(element) && !(item === top && topOpens)) throw missing(label, []);
-        items = await open(hand, element, inView);
+        items = await open(hand, element, itemsShown);
         opened++;
       }
       const found = named(items, label);

@@ -50,7 +50,8 @@ class Churn:
         self.controls = {}
         self.churning = False
         self.presses = 0
-        self.reuses_when_toggled = False
+        # What makes it reuse the control that it happens to, once.
+        self.reuses_when = None
 
     def start(self, deliver):
         for kind in KINDS:
@@ -89,7 +90,11 @@ class Churn:
             self.uncheck(control)
             self.churning = False
         record("toggle", key=control.key, value=on and not control.stubborn)
-        if self.reuses_when_toggled:
+        self.met("toggled", control)
+
+    def met(self, happening, control):
+        if happening == self.reuses_when:
+            self.reuses_when = None
             self.assign(control)
 
     def edited(self, control, text):
@@ -109,8 +114,8 @@ class Churn:
             record("stroke", time=sent_at(stamp))
 
     def obey(self, command):
-        if command["do"] == "reuse when toggled":
-            self.reuses_when_toggled = True
+        if command["do"] == "reuse":
+            self.reuses_when = command["when"]
         elif command["do"] != "sync":
             controls, index = self.controls[command["kind"]], command["index"]
             before = [control.key for control in controls]

@@ -26,11 +26,18 @@ class QtChurn(Churn):
             column.addLayout(box)
         listener = Listener()
         listener.command.connect(self.obey)
+        app.focusChanged.connect(lambda _, widget: self.field_met("focused", widget))
+        app.clipboard().dataChanged.connect(lambda: self.field_met("offered text", self.window.focusWidget()))
         self.start(listener.command.emit)
         self.window.show()
         self.window.windowHandle().installEventFilter(listener)
         QTimer.singleShot(0, lambda: record("ready"))
         app.exec()
+
+    def field_met(self, happening, widget):
+        for control in self.controls["field"]:
+            if control.widget is widget:
+                self.met(happening, control)
 
     def create(self, control):
         if control.kind == "checkbox":
