@@ -1,4 +1,5 @@
 // What is GNOME's alone: its layouts, its Shell, its indicator and its portal's file dialog.
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -121,25 +122,39 @@ test("the halo and the named pointer show, and are in no capture", async () => {
   await until("the halo to go", async () => !(await onScreen()));
 });
 
-test("a window that is wholly covered is captured as it is now", async () => {
-  const window = await onlooker.window(form.title);
+test("a window that is wholly covered is captured as it is now, also if it draws slowly", async () => {
+  const slow = `
+import sys, time, gi
+gi.require_version("Gtk", "3.0")
+from gi.repository import GLib, Gtk
+colour = [1, 1, 1]
+def draw(_, context):
+    done = time.monotonic() + 0.2
+    while time.monotonic() < done: pass
+    context.set_source_rgb(*colour)
+    context.paint()
+def told(*_):
+    colour[:] = map(int, sys.stdin.readline().split(","))
+    area.queue_draw()
+    print(flush=True)
+    return True
+area = Gtk.DrawingArea()
+area.connect("draw", draw)
+GLib.io_add_watch(sys.stdin, GLib.IO_IN, told)
+Gtk.Window(title="Slow", child=area).show_all()
+Gtk.main()`;
+  const child = desktop.spawn(python, ["-c", slow]);
+  onTestFinished(() => void child.kill());
+  const window = await onlooker.window("Slow");
   const cover = await stage.form("gtk3", { title: "Cover" });
   onTestFinished(() => cover.close());
   await shell(`find(${cover.window}).make_fullscreen();`);
   await until("the cover", async () => (await desktop.bounds(cover.window)).width === 1400);
-  const region = await form.bounds("Name");
-  const picture = async (text: string) => {
-    await form.set("Name", text);
-    return Buffer.from((await window.capture({ region })).data).toString("base64");
-  };
-  const isAwake = () => shell(`return find(${form.window}).get_compositor_private().has_mapped_clones();`);
-  await until("the last glance to end", async () => !(await isAwake()));
-  // Each capture starts a glance, which wakes the window, so the later ones meet it at each stage of waking.
-  const [wide, narrow] = [await picture("WWWWWWWW"), await picture("first")];
-  expect(wide).not.toBe(narrow);
-  for (let round = 0; round < 4; round++) {
-    expect(await picture("WWWWWWWW")).not.toBe(narrow);
-    expect(await picture("first")).not.toBe(wide);
+  // Each capture starts a glance, which wakes the window, so the later ones meet it awake.
+  for (const colour of ["255,0,0", "0,255,0", "0,0,255"]) {
+    child.stdin.write(`${colour}\n`);
+    await once(child.stdout, "data");
+    expect(String(decodeImage((await window.capture()).data).at({ x: 100, y: 150 }))).toBe(colour);
   }
 });
 
