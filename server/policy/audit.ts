@@ -8,11 +8,16 @@ import {
   openSync,
   readSync,
   renameSync,
+  rmSync,
   statSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { tolerate } from "../errors.ts";
 import { stateFolder } from "../files.ts";
+
+const abandonedMs = 60_000;
 
 const entrySchema = z.object({
   v: z.literal(1),
@@ -48,9 +53,9 @@ export class AuditLog {
 
   /** Makes sure that an entry can be written, before there is anything to record. */
   open(): void {
-    const size = statSync(this.path, { throwIfNoEntry: false })?.size;
+    const size = this.size();
     if (size === undefined) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    else if (size >= this.rotateAtBytes) renameSync(this.path, `${this.path}.1`);
+    else if (size >= this.rotateAtBytes) this.rotate();
     appendFileSync(this.path, "", { mode: 0o600 });
   }
 
@@ -75,5 +80,27 @@ export class AuditLog {
       }
     });
     return { entries, damaged: lines.length - entries.length };
+  }
+
+  private size(): number | undefined {
+    return statSync(this.path, { throwIfNoEntry: false })?.size;
+  }
+
+  /** One server at a time: a second would put the new file in the place of the full one. */
+  private rotate(): void {
+    const claim = `${this.path}.rotating`;
+    try {
+      writeFileSync(claim, "", { flag: "wx", mode: 0o600 });
+    } catch (thrown) {
+      tolerate("EEXIST")(thrown);
+      const claimedAt = statSync(claim, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Math.abs(Date.now() - claimedAt) > abandonedMs) rmSync(claim, { force: true });
+      return;
+    }
+    try {
+      if ((this.size() ?? 0) >= this.rotateAtBytes) renameSync(this.path, `${this.path}.1`);
+    } finally {
+      rmSync(claim, { force: true });
+    }
   }
 }

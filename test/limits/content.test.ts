@@ -10,12 +10,12 @@ const agent = await cappedAgent(desktop);
 afterAll(() => agent.close());
 await agent.ok("list_apps");
 
-async function vast(kind: string, size: number) {
+async function vast(kind: string, size: number, caller = agent) {
   const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "vast.py"), kind, String(size)]);
   onTestFinished(() => void child.kill("SIGKILL"));
   const { id } = await desktop.window(kind);
-  return async (tool: string, args = {}) => {
-    const reply = await agent.call(tool, { window: id, ...args }, { timeout: 130_000 });
+  return async (tool: string, args = {}, timeout = 130_000) => {
+    const reply = await caller.call(tool, { window: id, ...args }, { timeout });
     expect(reply.text.length).toBeLessThanOrEqual(limits.resultCharacters);
     return reply;
   };
@@ -31,6 +31,22 @@ test("a window too wide for an image, with a name too long for a line", async ()
 test("too many elements in view", async () => {
   const call = await vast("controls", 10 * limits.elementsInView);
   expect((await call("get_app_state")).text).toMatch(/Label 0 0.*left out for size/s);
+});
+
+test("too many elements to search", { timeout: 300_000 }, async () => {
+  const call = await vast("scrolled", 10 * limits.elementsSearched);
+  const { text } = await call("find", { name: "Label 250 99" });
+  expect(text).toMatch(/text "Label 250 99".*too large to search whole.*30,000 elements/s);
+});
+
+test("work that would take ten times what the client waits for is ended in time", async () => {
+  const [omp, budgetMs] = [await cappedAgent(desktop, { name: "omp" }), 25_000];
+  onTestFinished(() => omp.close());
+  const call = await vast("slow", (10 * budgetMs * 1000) / limits.keystrokes, omp);
+  const typing = { name: "Text", text: "x".repeat(limits.keystrokes), keystrokes: true };
+  expect((await call("type_text", typing, budgetMs + 5000)).text).toMatch(/^action_timeout: [^]*delivery: maybe$/);
+  await call("type_text", { ...typing, text: "end" });
+  expect((await call("read_text")).text).toMatch(/"x{1,999}end"/);
 });
 
 test("a document too long to read or search", async () => {

@@ -1,6 +1,7 @@
 """A window with ten times as much of one thing as halohand reads. It takes the kind and the size."""
 
 import sys
+import time
 
 from PyQt5 import QtWidgets as Q
 from PyQt5.QtCore import QAbstractTableModel, Qt
@@ -48,6 +49,24 @@ def controls():
     return window
 
 
+def scrolled():
+    area = Q.QScrollArea()
+    area.setWidget(controls())
+    area.setFixedSize(440, 20)
+    return area
+
+
+class Slow(Q.QLineEdit):
+    def keyPressEvent(self, event):
+        time.sleep(SIZE / 1e6)
+        super().keyPressEvent(event)
+
+
+def slow():
+    """It takes that many microseconds over each key."""
+    return Slow(accessibleName="Text")
+
+
 def width():
     label = Q.QLabel("wide " * 1200)
     label.setFixedSize(SIZE, 200)
@@ -56,10 +75,6 @@ def width():
 
 app = Q.QApplication([])
 shown = Q.QWidget(windowTitle=KIND)
-Q.QVBoxLayout(shown).addWidget(
-    {"table": table, "columns": table, "document": document, "faces": faces, "controls": controls, "width": width}[
-        KIND
-    ]()
-)
+Q.QVBoxLayout(shown).addWidget(table() if KIND == "columns" else globals()[KIND]())
 shown.show()
 app.exec()
