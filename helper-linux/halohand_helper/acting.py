@@ -30,6 +30,7 @@ class _Action:
         self.window = scopes.window(request.args)
         self.foreground: bool = request.args["foreground"]
         self.preparing = False
+        self._premises: list[Data] = request.args.get("premises", [])
         # A drag also lands in the window where it ends.
         ends = (scopes.reachable(step["toWindow"]) for step in request.args["steps"] if step["do"] == "drag")
         self.pids = {self.window.pid, *(window.pid for window in ends)}
@@ -45,8 +46,16 @@ class _Action:
         self.window = self._scopes.window(self._request.args)
 
     async def last_look(self) -> None:
-        if self._request.delivery == "none" and (premises := self._request.args.get("premises")):
-            await self._accessibility.confirm(self.window, premises)
+        if not self._premises:
+            return
+        try:
+            await self._accessibility.confirm(self.window, self._premises)
+        except Failure as failure:
+            # At most, the window has been brought forward.
+            failure.delivery = "none"
+            raise
+        if not self.preparing:
+            self._premises = []
 
     def sending(self) -> None:
         self.check()
