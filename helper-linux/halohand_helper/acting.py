@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from .client import Request
 from .clock import now_ms
@@ -10,7 +11,7 @@ from .control.charge import Charge
 from .control.fence import ANYWHERE
 from .failure import Delivery, Failure
 from .overlay.marks import Marks
-from .parts import Accessibility, Data, Hand, Windows
+from .parts import Accessibility, Confirm, Data, Hand, Windows
 from .scope import Scopes, require_running
 from .settling import Changes, Settling
 
@@ -45,11 +46,11 @@ class _Action:
             require_running(pid)
         self.window = self._scopes.window(self._request.args)
 
-    async def last_look(self) -> None:
+    async def last_look(self, confirm: Confirm | None = None) -> None:
         if not self._premises:
             return
         try:
-            await self._accessibility.confirm(self.window, self._premises)
+            await (confirm or partial(self._accessibility.confirm, self.window))(self._premises)
         except Failure as failure:
             # At most, the window has been brought forward.
             failure.delivery = "none"

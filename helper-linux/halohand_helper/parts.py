@@ -1,12 +1,14 @@
 """What the helper's parts ask of each other. All of it runs on one asyncio loop, which nothing may block."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 # A map of the protocol, with the keys that server/helper gives it.
 Data = dict[str, Any]
+# Raises unless each of an action's premises holds.
+Confirm = Callable[[list[Data]], Awaitable[None]]
 
 
 class Rect(NamedTuple):
@@ -50,8 +52,11 @@ class Action(Protocol):
     window: Window
     foreground: bool
 
-    async def last_look(self) -> None:
-        """Call when nothing is left to wait for before an event. Raises if the first one's premises no longer hold."""
+    async def last_look(self, confirm: Confirm | None = None) -> None:
+        """Call when nothing is left to wait for before an event. Raises if the first one's premises no longer hold.
+
+        A caller that has just read the window gives its own `confirm`, which spares reading it again.
+        """
 
     def sending(self) -> None:
         """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""

@@ -9,6 +9,8 @@ from .parts import Accessibility, Data, Windows
 from .processes import is_newcomer, ticks_since_boot, working_threads
 
 _SAMPLE_MS = 2
+# The loop sleeps for whole milliseconds, and would always round up.
+_ROUNDING_MS = 0.5
 # A program that the action has started, such as a plug-in, waits for the display and the bus before it shows a window.
 _NEWCOMER_QUIET_MS = 200
 
@@ -87,9 +89,11 @@ class Settling:
             due = max(active, changed) + settle["quietMs"]
             if changed < self._began:
                 due = max(due, sent + settle["firstMs"])
-            if due <= now < active + _NEWCOMER_QUIET_MS and any(is_newcomer(one, self._began_ticks) for one in worked):
-                due = active + _NEWCOMER_QUIET_MS
-            if now < due:
+            is_due = now >= due - _ROUNDING_MS
+            newcomers = (is_newcomer(one, self._began_ticks) for one in worked)
+            if is_due and now < active + _NEWCOMER_QUIET_MS and any(newcomers):
+                due, is_due = active + _NEWCOMER_QUIET_MS, False
+            if not is_due:
                 await asyncio.sleep(min(due - now, _SAMPLE_MS) / 1000)
                 continue
             await self._ping_window_manager()

@@ -9,6 +9,7 @@ import pytest
 from halohand_helper.accessibility import calls, wire
 from halohand_helper.accessibility.bulk import Bulk
 from halohand_helper.accessibility.connection import Garbled
+from halohand_helper.accessibility.toolkits import Toolkit
 from test_accessibility_wire import message, reply, talk
 
 ITEM = ((":1.5", "/b"), (":1.5", "/"), (":1.5", "/box"), 0, 0, ["org.a11y.atspi.Accessible"], "B", 43, "tip", [256, 1])
@@ -71,7 +72,7 @@ def test_damaged_messages_are_read_or_refused():
                 refused += 1
                 continue
             with contextlib.suppress(Garbled):
-                await Bulk().load(Link())
+                await Bulk(Toolkit.GTK4).load(Link())
 
     value = None
     asyncio.run(fuzz())

@@ -7,6 +7,7 @@ from halohand_helper.accessibility.bulk import Bulk
 from halohand_helper.accessibility.connection import Connection, Departed
 from halohand_helper.accessibility.native import Role, State
 from halohand_helper.accessibility.node import Node
+from halohand_helper.accessibility.toolkits import Toolkit
 from halohand_helper.failure import Failure
 
 
@@ -59,7 +60,7 @@ def test_an_event_gives_up_none_of_its_text():
 
 
 def test_an_apps_objects_are_read_in_bulk():
-    def item(path, parent, index, name):
+    def item(path, parent, index, name, count=0):
         interfaces = ["org.a11y.atspi.Accessible"] * index
         owner = ":1.5"
         return (
@@ -67,7 +68,7 @@ def test_an_apps_objects_are_read_in_bulk():
             (owner, calls.ROOT),
             (owner, parent),
             index,
-            0,
+            count,
             interfaces,
             name,
             Role.PUSH_BUTTON,
@@ -76,12 +77,13 @@ def test_an_apps_objects_are_read_in_bulk():
         )
 
     items = [item("/b", "/box", 1, "Größe"), item("/long/a", "/box", 0, ""), item("/c", "/other", 1, "C")]
+    items += [item("/table", "/pane", 0, "Uncounted", count=-1)]
 
     class Link:
         async def one(self, *_):
             return wire.decode(reply(1, wire.CACHE_ITEMS.decode(), items))[2]
 
-    bulk = Bulk()
+    bulk = Bulk(Toolkit.GTK4)
     asyncio.run(bulk.load(Link()))
     children = bulk.children(Node("/box", Role.PANEL, 0, "", 2, "generic"))
     assert [(child.path, child.name, child.description) for child in children] == [
@@ -90,6 +92,7 @@ def test_an_apps_objects_are_read_in_bulk():
     ]
     assert children[1].state == State.ENABLED | State.INDETERMINATE
     assert bulk.children(Node("/other", Role.PANEL, 0, "", 2, "generic")) is None
+    assert bulk.children(Node("/pane", Role.PANEL, 0, "", 1, "generic")) is None
 
 
 def talk(tmp_path, app, client, hung_ms=60_000):

@@ -33,8 +33,9 @@ class App:
         # Where the focus was last seen, with the window, and in a sheet: the first places to look, never an answer.
         self.last_focus: tuple[int, str] | None = None
         self.last_cell = (0, 0)
-        # Whether fetching all its objects at once has paid so far, and whether its browser engine has been woken.
-        self.bulk_pays = True
+        # Whether fetching all its objects at once has paid so far. None while that is to be tried after the next read.
+        self.bulk_pays: bool | None = False
+        # Whether its browser engine has been woken.
         self.woken = False
         self._on_bus = on_bus
         self._hung_ms = hung_ms
@@ -166,4 +167,7 @@ class App:
             link.close()
         self.toolkit = identify(*(name or "" for name in names))
         self.version = names[1] or ""
+        # GTK 3 has all its menus there too, which a first read must not pay for. Asked through the bus, it would take
+        # us for a screen reader.
+        self.bulk_pays = None if self.toolkit is Toolkit.GTK3 and self._direct else self.toolkit is Toolkit.GTK4
         self._link = self._open()

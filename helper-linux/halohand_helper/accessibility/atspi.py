@@ -2,24 +2,27 @@
 
 import asyncio
 import os
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Hashable
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
 
 from ..failure import Failure
-from ..parts import Action, Data, Window
+from ..parts import Action, Confirm, Data, Window
 from ..programs.processes import mapped_files
 from . import calls, contents
 from .app import App
-from .branch import flatten, side_by_side
+from .branch import flatten
 from .bus import Bus
 from .connection import Departed
-from .detail import confirm, detail
+from .detail import detail
 from .events import Events
 from .focus import find_focus
 from .foresight import Foresight
 from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
-from .perform import perform
+from .perform import TEXT_STEPS, perform
+from .premises import confirm
 from .reading import read_under, read_window
 from .scene import Scene
 from .switches import why_treeless
@@ -46,23 +49,20 @@ class Atspi:
     async def read(self, window: Window, args: Data) -> Data:
         if "root" in args:
             roots = await read_under(*await self._locate(window, args["root"]), args)
-        elif scene := await self._scene(window):
-            look = (scene.app.name, window.id, args["reach"], args.get("depth"))
-            with self._foresight.ahead(await scene.app.link(), look) as scene.link:
-                roots = await read_window(scene, args)
-        elif why := why_treeless(mapped_files(window.pid)):
-            return {"elements": [], "truncated": False, "treeless": why}
         else:
-            roots = []
+            async with self._looking(window, args["reach"], args.get("depth")) as scene:
+                roots = await read_window(scene, args) if scene else []
+            if not scene and (why := why_treeless(mapped_files(window.pid))):
+                return {"elements": [], "truncated": False, "treeless": why}
         elements, truncated = flatten(roots, args["maxElements"])
         return {"elements": elements, "truncated": truncated}
 
     async def inspect(self, window: Window, args: Data) -> Data:
-        if "handle" in args:
-            scene = await self._scene_of_element(window)
-            with self._foresight.ahead(await scene.app.link(), (scene.app.name, args["handle"])) as scene.link:
-                return {"element": await detail(scene, await locate(scene, args["handle"]), args["valueLength"])}
-        return await self._inspect_focus(window, args)
+        if "handle" not in args:
+            return await self._inspect_focus(window, args)
+        async with self._looking(window, "inspect", args["handle"]) as found:
+            scene = _required(found)
+            return {"element": await detail(scene, await locate(scene, args["handle"]), args["valueLength"])}
 
     async def _inspect_focus(self, window: Window, args: Data) -> Data:
         scene = await self._scene(window)
@@ -81,16 +81,19 @@ class Atspi:
         return {"element": await detail(grid.scene, target, args["valueLength"])}
 
     async def confirm(self, window: Window, premises: list[Data]) -> None:
-        scene = await self._scene_of_element(window)
-        look = (scene.app.name, *((premise["handle"], "at" in premise) for premise in premises))
-        with self._foresight.ahead(await scene.app.link(), look) as scene.link:
-            await side_by_side([confirm(scene, premise) for premise in premises])
+        async with self._looking(window, *((premise["handle"], "at" in premise) for premise in premises)) as scene:
+            await confirm(_required(scene), {}, premises)
 
     async def perform(self, action: Action, step: Data) -> None:
-        scene, found = await self._locate(action.window, step["handle"])
+        async with self._looking(action.window, "perform", step["handle"]) as found:
+            scene = _required(found)
+            target = await locate(scene, step["handle"])
+            if step["do"] in TEXT_STEPS:
+                # Next to nothing is asked between here and the edit, so this look can be the last.
+                await action.last_look(partial(confirm, scene, {step["handle"]: target}))
         sent = _Noting(action)
         try:
-            await perform(scene, sent, found, step)
+            await perform(scene, sent, target, step)
         except Departed:
             # Quitting is what some actions are for.
             if not sent.anything:
@@ -129,30 +132,48 @@ class Atspi:
     async def _apps(self, pid: int) -> list[App]:
         return self._bus.connected(pid) or await self._bus.apps(pid)
 
-    async def _scene(self, window: Window) -> Scene | None:
-        known = self._bus.connected(window.pid)
+    @asynccontextmanager
+    async def _looking(self, window: Window, *look: Hashable) -> AsyncIterator[Scene | None]:
+        """Meanwhile, what the same look asked last time is under way, so nothing may be changed through the scene."""
+        async with aclosing(self._candidates(window.pid)) as apps:
+            async for app in apps:
+                link = await app.link()
+                with self._foresight.ahead(link, (app.name, window.id, *look)) as ahead:
+                    if scene := await find_scene(app, ahead, window, self._run):
+                        scene.link = ahead if app.woken or not app.toolkit.web else link
+                        yield await wake(scene)
+                        scene.link = link
+                        return
+        yield None
+
+    async def _candidates(self, pid: int) -> AsyncGenerator[App, None]:
+        known = self._bus.connected(pid)
         for app in known:
-            if scene := await find_scene(app, window, self._run):
-                return await wake(scene)
-        for app in await self._bus.apps(window.pid):
-            if app not in known and (scene := await find_scene(app, window, self._run)):
-                return await wake(scene)
-        return None
+            yield app
+        for app in await self._bus.apps(pid):
+            if app not in known:
+                yield app
+
+    async def _scene(self, window: Window) -> Scene | None:
+        async with self._looking(window) as scene:
+            return scene
 
     async def _locate(self, window: Window, handle: str) -> tuple[Scene, Target]:
-        scene = await self._scene_of_element(window)
-        return scene, await locate(scene, handle)
-
-    async def _scene_of_element(self, window: Window) -> Scene:
-        if not (scene := await self._scene(window)):
-            raise gone()
-        return scene
+        async with self._looking(window, "locate", handle) as found:
+            scene = _required(found)
+            return scene, await locate(scene, handle)
 
     async def _grid(self, window: Window, handle: str) -> Grid:
         scene, target = await self._locate(window, handle)
         if not (grid := await open_grid(scene, target.place)):
             raise Failure("action_not_supported", "The element is not a table.")
         return grid
+
+
+def _required(scene: Scene | None) -> Scene:
+    if not scene:
+        raise gone()
+    return scene
 
 
 class _Noting:
@@ -164,8 +185,8 @@ class _Noting:
         self.anything = False
         self._action = action
 
-    async def last_look(self) -> None:
-        await self._action.last_look()
+    async def last_look(self, confirm: Confirm | None = None) -> None:
+        await self._action.last_look(confirm)
 
     def sending(self) -> None:
         self._action.sending()

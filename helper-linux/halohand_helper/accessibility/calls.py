@@ -6,6 +6,7 @@ from typing import Any
 from .wire import Call, call
 
 ROOT = "/org/a11y/atspi/accessible/root"
+CACHE = "/org/a11y/atspi/cache"
 NULL = "/org/a11y/atspi/null"
 PREFIX = "org.a11y.atspi."
 PROPERTIES = "org.freedesktop.DBus.Properties"
@@ -79,6 +80,7 @@ def text_between(start: int, end: int) -> Call:
 TOOLKIT = get("Application.ToolkitName")
 VERSION = get("Application.Version")
 DIRECT_ADDRESS = method("Application.GetApplicationBusAddress")
+ITEMS = method("Cache.GetItems")
 
 STATE = method("Accessible.GetState")
 ROLE = method("Accessible.GetRole")

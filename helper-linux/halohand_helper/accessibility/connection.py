@@ -20,6 +20,8 @@ BUS_PATH = "/org/freedesktop/DBus"
 _HELLO = wire.call(BUS, "Hello")
 # What one turn of the loop takes in, and so a bound on the work that it sets off: Esc is watched on the same loop.
 _BYTES_PER_TURN = 8192
+# With this much to send, the app can begin while we put the rest together.
+_HEAD_START_BYTES = 2048
 _LOOK_S = 0.1
 
 Replies = asyncio.Future[list[Any]]
@@ -184,6 +186,8 @@ class Connection:
         if not self._outgoing:
             self._loop.call_soon(self._flush)
         self._outgoing += data
+        if len(self._outgoing) >= _HEAD_START_BYTES > len(self._outgoing) - len(data):
+            self._flush()
 
     def _flush(self) -> None:
         if self._socket.fileno() < 0:

@@ -2,9 +2,7 @@
 
 import re
 
-from ..failure import Failure
 from ..parts import Data, Rect
-from ..rectangles import contains
 from . import calls, writer
 from .abilities import abilities, actions, native_actions, press_ms
 from .fields import field, marks, whole_text
@@ -15,7 +13,7 @@ from .offsets import OBJECT, plain
 from .place import Sight, enter
 from .scene import Scene
 from .sheets import sheet_cell
-from .target import Target, locate
+from .target import Target
 from .toolkits import Toolkit
 from .vocabulary import FIELDS, PARAGRAPHS, RANGES
 from .walk import Walk
@@ -67,7 +65,7 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
     element["abilities"] = abilities(scene, target, interfaces, natives)
     if "press" in element["actions"] and (delay := press_ms(scene.toolkit, node.role)):
         element["pressMs"] = delay
-    if bounds := await _bounds(scene, target):
+    if bounds := await bounds_of(scene, target):
         element["bounds"] = bounds._asdict()
     elif place.sight is Sight.OFFSCREEN and place.box and place.view.height:
         (x, y), (dx, dy) = middle(place.view), way_to(place.box, place.view)
@@ -90,19 +88,7 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
     return element
 
 
-async def confirm(scene: Scene, premise: Data) -> None:
-    target = await locate(scene, premise["handle"])
-    element = await element_of(scene, target, 0, in_full=False)
-    name = element.get("name", "")
-    if (element["role"], name) != (premise["role"], premise.get("name", name)):
-        raise Failure("element_not_found", "The app has just begun to use the element for something else.")
-    if (at := premise.get("at")) and not (
-        (shown := await _bounds(scene, target)) and contains(shown, at["x"], at["y"])
-    ):
-        raise Failure("element_not_clickable", "The element has just moved.")
-
-
-async def _bounds(scene: Scene, target: Target) -> Rect | None:
+async def bounds_of(scene: Scene, target: Target) -> Rect | None:
     place, (path, part, numbers) = target.place, target.address
     bounds = place.bounds
     guesses = scene.window.popups_unknown and scene.toolkit is not Toolkit.QT and not place.in_document

@@ -17,11 +17,11 @@ Question = tuple[tuple[str, ...], tuple[Call, ...]]
 
 # Bounds both the app's wasted work when the window has changed, and the work that one turn of the loop can set off.
 _MOST_CALLS = 2000
-_LOOKS_KEPT = 32
+_LOOKS_KEPT = 64
 # Any object can be asked these at any time. An index or a range that has become wrong could upset a toolkit.
 _HARMLESS = frozenset(
     {
-        *(calls.INDEX, calls.ROWS, calls.COLUMNS, calls.ACTION_COUNT),
+        *(calls.INDEX, calls.ROWS, calls.COLUMNS, calls.ACTION_COUNT, calls.ITEMS),
         *(calls.STATE, calls.ROLE, calls.NAME, calls.DESCRIPTION, calls.PARENT, calls.CHILD_COUNT, calls.CHILDREN),
         *(calls.INTERFACES, calls.ATTRIBUTES, calls.RELATIONS, *calls.EXTENTS.values()),
         *(calls.LENGTH, calls.CARET, calls.SELECTIONS, calls.NUMBER),

@@ -3,7 +3,7 @@
 from ..parts import Window
 from . import calls, unplaced
 from .app import App
-from .connection import Connection
+from .connection import Link
 from .geometry import Projection, fit, mostly_within
 from .handles import Handles
 from .native import Role, State
@@ -51,7 +51,7 @@ def is_popup(top: Node, window: Window, on_screen: Projection) -> bool:
 
 
 async def _unlisted_menus(
-    app: App, link: Connection, window: Window, on_screen: Projection, listed: list[Node]
+    app: App, link: Link, window: Window, on_screen: Projection, listed: list[Node]
 ) -> list[Node]:
     """No object has a context menu of Qt, or one of a GTK 3 button, as a child. Only its events tell of it."""
     heard = list(dict.fromkeys(app.appeared))
@@ -62,7 +62,7 @@ async def _unlisted_menus(
     return [menu for menu in await probe(link, app.toolkit, menus, measured=True) if is_popup(menu, window, on_screen)]
 
 
-async def _measure_by_content(link: Connection, tops: list[Node]) -> None:
+async def _measure_by_content(link: Link, tops: list[Node]) -> None:
     """Java gives a window no place, or adds its position twice. The pane that fills it is measured right."""
     panes = map(calls.path_of, await link.ask_each([top.path for top in tops], calls.child_at(0)))
     filled = [(top, pane) for top, pane in zip(tops, panes, strict=True) if pane]
@@ -71,8 +71,7 @@ async def _measure_by_content(link: Connection, tops: list[Node]) -> None:
         top.extents = extents
 
 
-async def find_scene(app: App, window: Window, run: str) -> Scene | None:
-    link = await app.link()
+async def find_scene(app: App, link: Link, window: Window, run: str) -> Scene | None:
     tops = await probe(link, app.toolkit, calls.paths(await link.one(calls.ROOT, calls.CHILDREN)), measured=True)
     if app.toolkit is Toolkit.JAVA:
         await _measure_by_content(link, tops)

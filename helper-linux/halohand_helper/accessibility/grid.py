@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from ..parts import Data, Rect
 from . import calls
-from .geometry import overlap
+from .branch import side_by_side
+from .geometry import holds, overlap
 from .handles import gone
 from .naming import tidy
 from .native import Role, State
@@ -118,21 +119,31 @@ class Grid:
         area = overlap(box, self.place.view) if box else None
         if not area or not self.rows or not self.columns:
             return range(0), range(0)
-        first = await self._corner(area, 1)
+        # No row is lower than a few pixels, and no column narrower.
+        rows, columns = area.height // 12 + 1, area.width // 12 + 1
+        may_fit = self.rows <= rows and self.columns <= columns
+        first, last = await side_by_side(
+            [self._corner(area, 1), self._end(area) if may_fit else self._corner(area, -1)]
+        )
         if not first:
             return range(0), range(0)
-        last = await self._corner(area, -1)
         if last:
             row, column, at_edge = last
             self._between = range(first[0], row + 1), range(first[1], column + 1)
             # A cell that was found away from the right edge may have others beyond it.
             return self._between[0], range(first[1], column + 1 if at_edge else min(self.columns, column + 40))
-        # The cells end before that corner. No row is lower than a few pixels, and no column narrower.
-        rows, columns = area.height // 12 + 1, area.width // 12 + 1
+        # The cells end before that corner.
         return range(first[0], min(self.rows, first[0] + rows)), range(first[1], min(self.columns, first[1] + columns))
 
     def surely_in_view(self, row: int, columns: range) -> bool:
         return row in self._between[0] and columns == self._between[1]
+
+    async def _end(self, area: Rect) -> tuple[int, int, bool] | None:
+        """The last cell, if it is in view. A short table has nothing to point at in its far corner."""
+        row, column = self.rows - 1, self.columns - 1
+        path = (await self.paths([(row, column)]))[0]
+        box = self.place.projection.rect(await self.scene.link.one(path, self.scene.extents)) if path else None
+        return (row, column, True) if box and holds(area, box) else await self._corner(area, -1)
 
     async def _corner(self, area: Rect, inwards: int) -> tuple[int, int, bool] | None:
         """The cell nearest the top left or bottom right corner, past any headers, borders and scroll bars."""

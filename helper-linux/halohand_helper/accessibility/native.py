@@ -1,5 +1,7 @@
 """The roles and states as AT-SPI numbers them. They are plain numbers because a read tests thousands of them."""
 
+from collections.abc import Sequence
+
 
 class Role:
     ALERT, ANIMATION, CANVAS, CHECK_BOX, CHECK_MENU_ITEM, COLOR_CHOOSER, COLUMN_HEADER = 2, 3, 6, 7, 8, 9, 10
@@ -51,5 +53,5 @@ class State:
 LABELLED_BY, FLOWS_TO, FLOWS_FROM = 2, 10, 11
 
 
-def state_bits(words: list[int] | None) -> int:
+def state_bits(words: Sequence[int] | None) -> int:
     return words[0] | words[1] << 32 if words else State.DEFUNCT

@@ -2,21 +2,20 @@
 
 from ..parts import Data
 from .branch import UNLIMITED, Branch
-from .bulk import Bulk
+from .bulk import Bulk, pays
 from .detail import element_of
 from .place import REACH, top_place
 from .scene import Scene
 from .tables import read_row
 from .target import Target
-from .toolkits import Toolkit
 from .walk import Walk
 
 
 async def read_window(scene: Scene, args: Data) -> list[Branch]:
     walk = Walk(scene, args["valueLength"], args["maxElements"])
     whole = "depth" not in args
-    if scene.toolkit is Toolkit.GTK4 and scene.app.bulk_pays and whole:
-        scene.bulk = Bulk()
+    if scene.app.bulk_pays and whole:
+        scene.bulk = Bulk(scene.toolkit)
         await scene.bulk.load(scene.link)
     reach, depth = REACH[args["reach"]], args.get("depth", UNLIMITED)
     roots = [await walk.visit(top_place(scene, top), reach, depth) for top in (scene.frame, *scene.popups)]
@@ -26,7 +25,9 @@ async def read_window(scene: Scene, args: Data) -> list[Branch]:
         roots[1:] = [root for root in roots[1:] if not whole or _adds_to(known, root)]
     if scene.bulk:
         # Once a long list has been searched, the app has too many objects to fetch for the few in view.
-        scene.app.bulk_pays = scene.bulk.size < 1000 + 6 * (args["maxElements"] - walk.room)
+        scene.app.bulk_pays = pays(scene.toolkit, scene.bulk.size, args["maxElements"] - walk.room)
+    elif scene.app.bulk_pays is None:
+        scene.app.bulk_pays = True
     return roots
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial, reduce
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from . import calls, gtk4, java, writer
 from .grid import Grid, may_be_grid, open_grid
@@ -13,6 +13,8 @@ from .place import Place, Sight, enter, top_place
 from .scene import Scene
 from .siblings import GROUP
 from .toolkits import Toolkit
+
+_PLAIN_BOXES = (Role.FRAME, Role.FILLER, Role.PANEL)
 
 
 @dataclass
@@ -53,9 +55,13 @@ async def _lineage(scene: Scene, path: str) -> list[str]:
 async def place_of(scene: Scene, path: str) -> Place:
     """Raises unless the object still hangs in this window, or in a popup."""
     lineage = await _lineage(scene, path)
-    nodes = await scene.nodes(lineage[::-1], measured=True)
+    # GTK 3 asks the X server for each place that it tells, and the plain boxes at the top of a window clip nothing.
+    sparing = scene.toolkit is Toolkit.GTK3 and lineage[-1] == scene.frame.path
+    nodes = await scene.nodes(lineage[::-1], measured=not sparing)
     if len(nodes) != len(lineage) or (lineage[-1] != scene.frame.path and not _may_be_popup(scene, nodes[0])):
         raise gone()
+    if sparing:
+        await scene.measure([*dropwhile(lambda node: node.native_role in _PLAIN_BOXES, nodes[:-1]), nodes[-1]])
     if scene.toolkit is Toolkit.GTK4:
         return await _gtk4_place(scene, nodes)
     if scene.toolkit is Toolkit.OFFICE:

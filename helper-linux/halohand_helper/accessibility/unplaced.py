@@ -2,7 +2,7 @@
 
 from ..parts import Rect, Window
 from . import calls
-from .connection import Connection
+from .connection import Link
 from .geometry import Projection
 from .node import Node, probe
 from .toolkits import Toolkit
@@ -17,7 +17,7 @@ def with_margins(top: Node, bounds: Rect) -> bool:
     return 0 < width - bounds.width <= _MOST_MARGIN and 0 < height - bounds.height <= _MOST_MARGIN
 
 
-async def project(link: Connection, toolkit: Toolkit, frame: Node, window: Window) -> Projection | None:
+async def project(link: Link, toolkit: Toolkit, frame: Node, window: Window) -> Projection | None:
     """None where the frame's extents are one of the window's outlines, as they are on X11."""
     x, y, width, height = frame.extents or (0, 0, 0, 0)
     bounds = window.bounds
