@@ -140,8 +140,12 @@ async function clear(call: Call, action: Action, approved: Set<string>): Promise
       approved.add(proposed.key);
       continue;
     }
-    if (!(await enter(call, action, place, other))) continue;
-    const cleared = await aim();
+    const entering = enter(call, action, place, other);
+    // To look at one element is quick and leaves no trace, so it need not wait. After a wait it is looked at again.
+    const early = action.where.element !== undefined && !other ? aim() : undefined;
+    void Promise.allSettled([early]);
+    if (!(await entering)) continue;
+    const cleared = await (early ?? aim());
     // What is typed would replace what the person has selected.
     if (action.followsFocus && cleared.target.element?.selection) refuseIfUsedSince(call, place);
     if (!asked || approved.has(cleared.key)) return cleared;

@@ -135,9 +135,12 @@ export class Hand {
   /** A text field as the action has left it, if the read that the diff needs anyway shows all of it. */
   async leftIn({ handle, role }: Element): Promise<Element | undefined> {
     if (role !== "textbox" || this.call.batch) return undefined;
-    const tree = await this.sight.tree().catch(tolerate("action_timeout", "accessibility_error", "window_not_found"));
+    const [tree, scene] = await Promise.all([
+      this.sight.tree().catch(tolerate("action_timeout", "accessibility_error", "window_not_found")),
+      this.call.survey(),
+    ]);
     if (!tree) return undefined;
-    this.call.lastRead = { sight: this.sight, tree };
+    this.call.lastRead = { sight: this.sight, tree, scene };
     const field = [...walk(tree.roots)].find(({ element }) => element.handle === handle)?.element;
     return field?.excerpt ? undefined : field;
   }
