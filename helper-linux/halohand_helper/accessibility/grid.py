@@ -121,16 +121,19 @@ class Grid:
             return range(0), range(0)
         # No row is lower than a few pixels, and no column narrower.
         rows, columns = area.height // 12 + 1, area.width // 12 + 1
-        may_fit = self.rows <= rows and self.columns <= columns
-        first, last = await side_by_side(
-            [self._corner(area, 1), self._end(area) if may_fit else self._corner(area, -1)]
-        )
+        find_last = self._end if self.rows <= rows and self.columns <= columns else self._far_corner
+        first, last = await side_by_side([self._corner(area, 1, 1), find_last(area, 1)])
+        if not first or first[1]:
+            # For Arabic or Hebrew, the columns run from the right.
+            mirrored = await self._corner(area, -1, 1)
+            if mirrored and (not first or mirrored[1] < first[1]):
+                first, last = mirrored, await find_last(area, -1)
         if not first:
             return range(0), range(0)
         if last:
             row, column, at_edge = last
             self._between = range(first[0], row + 1), range(first[1], column + 1)
-            # A cell that was found away from the right edge may have others beyond it.
+            # A cell that was found away from the far edge may have others beyond it.
             return self._between[0], range(first[1], column + 1 if at_edge else min(self.columns, column + 40))
         # The cells end before that corner.
         return range(first[0], min(self.rows, first[0] + rows)), range(first[1], min(self.columns, first[1] + columns))
@@ -138,21 +141,26 @@ class Grid:
     def surely_in_view(self, row: int, columns: range) -> bool:
         return row in self._between[0] and columns == self._between[1]
 
-    async def _end(self, area: Rect) -> tuple[int, int, bool] | None:
+    async def _end(self, area: Rect, way: int) -> tuple[int, int, bool] | None:
         """The last cell, if it is in view. A short table has nothing to point at in its far corner."""
         row, column = self.rows - 1, self.columns - 1
         path = (await self.paths([(row, column)]))[0]
         box = self.place.projection.rect(await self.scene.link.one(path, self.scene.extents)) if path else None
-        return (row, column, True) if box and holds(area, box) else await self._corner(area, -1)
+        return (row, column, True) if box and holds(area, box) else await self._far_corner(area, way)
 
-    async def _corner(self, area: Rect, inwards: int) -> tuple[int, int, bool] | None:
-        """The cell nearest the top left or bottom right corner, past any headers, borders and scroll bars."""
-        x, y = (area.x, area.y) if inwards > 0 else (area.x + area.width - 1, area.y + area.height - 1)
+    async def _far_corner(self, area: Rect, way: int) -> tuple[int, int, bool] | None:
+        """`way` is 1 for columns that run to the right, and else -1."""
+        return await self._corner(area, -way, -1)
+
+    async def _corner(self, area: Rect, rightwards: int, downwards: int) -> tuple[int, int, bool] | None:
+        """The cell nearest the corner from which these signs lead inwards, past any headers and scroll bars."""
+        x = area.x if rightwards > 0 else area.x + area.width - 1
+        y = area.y if downwards > 0 else area.y + area.height - 1
         x, y = self.place.projection.back(x, y)
         reach = area.width / self.place.projection.scale, area.height / self.place.projection.scale
-        for across in (2, 18, 40, 90, reach[0] / 2, reach[0] - 20) if inwards < 0 else (2, 18, 40, 90, 200):
-            for steps in ((2,), (10, 18, 26, 34, 44), (60, 80, 110)) if inwards > 0 else ((2,), (10, 18)):
-                points = [(x + inwards * int(across), y + inwards * down) for down in steps if down < reach[1]]
+        for across in (2, 18, 40, 90, reach[0] / 2, reach[0] - 20) if downwards < 0 else (2, 18, 40, 90, 200):
+            for steps in ((2,), (10, 18, 26, 34, 44), (60, 80, 110)) if downwards > 0 else ((2,), (10, 18)):
+                points = [(x + rightwards * int(across), y + downwards * down) for down in steps if down < reach[1]]
                 hits = await self.scene.link.ask(self.path, *(self.scene.at_point(*point) for point in points))
                 for path in dict.fromkeys(calls.paths(hits)):
                     if path != self.path and (found := await self.position(path)):
