@@ -15,11 +15,13 @@ function parseArguments(json: string): unknown {
 }
 
 export async function call(tool: string, json = "{}"): Promise<void> {
+  const named = toolNamed(tool);
+  if (named instanceof Failure) throw named;
   const args = parseArguments(json === "-" ? await text(process.stdin) : json);
   let lastId = 0;
   const profile = { provider: "other", label: "Command line", budgetMs: 120_000 } as const;
   const agent = new Agent(profile, { holds: fileHolds, nextId: () => ++lastId, continues: true });
-  const answer = await travel(agent, toolNamed(tool), args);
+  const answer = await travel(agent, named, args);
   if (agent.desktops.private && tool !== "run_steps" && tool !== "status") {
     console.error("This command's private desktop ends now, with its apps. To do more on one, use run_steps.");
   }

@@ -6,6 +6,7 @@ import {
   ErrorCode,
   JSONRPCRequestSchema,
   ListToolsRequestSchema,
+  McpError,
   type CallToolResult,
   type JSONRPCMessage,
 } from "@modelcontextprotocol/sdk/types.js";
@@ -95,6 +96,8 @@ export async function serveMcp(): Promise<void> {
   const anyCall = CallToolRequestSchema.pick({ method: true }).loose();
   server.setRequestHandler(anyCall, async (request, { signal, sendNotification }) => {
     const { params } = CallToolRequestSchema.parse(request);
+    const tool = toolNamed(params.name);
+    if (tool instanceof Failure) throw new McpError(ErrorCode.InvalidParams, tool.headline);
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const ticking = setInterval(() => {
@@ -105,7 +108,7 @@ export async function serveMcp(): Promise<void> {
       }).catch(report);
     }, progressMs);
     try {
-      return resultOf(await travel(theAgent(), toolNamed(params.name), params.arguments, signal));
+      return resultOf(await travel(theAgent(), tool, params.arguments, signal));
     } finally {
       clearInterval(ticking);
     }

@@ -51,15 +51,10 @@ const single = [
 
 export const tools = [...single, runSteps(single), computer];
 
-/** A name that is no tool's takes the road too, so that it is answered like any other bad input. */
-export function toolNamed(name: string): Tool {
-  const unknown: Tool = {
-    name: "unknown",
-    kind: "read",
-    parse() {
-      const next = `Use one of: ${tools.map((tool) => tool.name).join(", ")}.`;
-      throw new Failure("invalid_argument", `There is no tool ${quote(name, 100)}`, { next });
-    },
-  };
-  return tools.find((tool) => tool.name === name) ?? unknown;
+export function toolNamed(name: string): Tool | Failure {
+  const next = `Use one of: ${tools.map((tool) => tool.name).join(", ")}.`;
+  return (
+    tools.find((tool) => tool.name === name) ??
+    new Failure("invalid_argument", `There is no tool ${quote(name, 100)}`, { next })
+  );
 }

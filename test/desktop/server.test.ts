@@ -80,10 +80,10 @@ test("bad input gets its code and the next step, and nothing is sent", async () 
       /^invalid_argument: Step 2.*1\. click: not_executed/s,
     ],
     ["computer", { action: "screenshot" }, /^computer_use_disabled: screenTool is off/],
-    ["teleport", {}, /^invalid_argument: There is no tool "teleport"/],
   ]) {
     expect(await agent.call(tool, args)).toMatchObject({ isError: true, text: expect.stringMatching(answer) });
   }
+  await expect(agent.call("teleport")).rejects.toThrow(/-32602.*invalid_argument: There is no tool "teleport".*click/);
   await form.sync();
   expect(form.log).toEqual([]);
   expect(await agent.ok("get_app_state", { app, window: null, screenshot: null })).toContain('button "Count"');
