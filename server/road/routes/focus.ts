@@ -59,7 +59,10 @@ async function focusKeepingCaret(hand: Hand, was: Detail): Promise<Detail> {
   const end = was.caret ?? lengthIn(now);
   const range = was.selection ?? { start: end, end };
   if (isAt(now, range)) return now;
-  await placeRange(hand, now, range, true);
+  await placeRange(hand, now, range, true).catch((thrown: unknown) => {
+    if (!hasCode(thrown, "invalid_argument")) throw thrown;
+    throw new Failure("element_not_found", "The app changed the field's text as it took the focus");
+  });
   return hand.sight.inspect(now.handle);
 }
 
