@@ -97,6 +97,13 @@ test("a change between the call's start and its effect is counted apart", () => 
   expect(judge(record)).toEqual({ violations: [], landed: 3, overtakenMs: [5] });
 });
 
+test("a change in the call that left time for another look is not excused", () => {
+  const record = sound();
+  Object.assign(log(record, 0), { key: "z", time: 45 });
+  add(record, recycled(15));
+  expect(judge(record).violations.map(({ invariant }) => invariant)).toContain("wrong element");
+});
+
 test.each([1, 2, 3])("seed %i fixes a plan of that many actions, which meets every fault early", (seed) => {
   const plan = planOf(seed, 200);
   expect(planOf(seed, 200)).toEqual(plan);

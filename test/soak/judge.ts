@@ -31,6 +31,8 @@ export interface Verdict {
 const lateMs = 10_000;
 /** One burst of keys can be on its way when the person steps in. */
 const strokesInFlight = 50;
+/** From the last look at a control until the app has the action, on a busy machine. */
+const overtakingMs = 25;
 const leastLanded = 0.5;
 const allowance = { helper: { megabytes: 6, files: 12 }, server: { megabytes: 6, files: 6 } };
 
@@ -87,7 +89,10 @@ function attribute(record: Record, app: string, landings: Map<Action, Line>, ver
 
   /** No system lets a check and an act be one step, so a change between the two cannot be seen in time. */
   const overtaking = ({ key, start, clearedAt = start }: Action, line: Line) =>
-    churns.find(({ time, keys }) => time > clearedAt && time <= line.time && keys?.includes(key));
+    churns.find(
+      ({ time, keys }) =>
+        time > Math.max(clearedAt, line.time - overtakingMs) && time <= line.time && keys?.includes(key),
+    );
   const land = (action: Action, line: Line) => {
     const where = `${JSON.stringify(line).slice(0, 200)} in ${app}; ${told(action)}`;
     const churn = action.key === line.key ? undefined : overtaking(action, line);
