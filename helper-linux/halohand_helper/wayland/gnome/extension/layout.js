@@ -5,7 +5,7 @@ import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 import St from "gi://St";
 import * as Main from "resource:///org/gnome/shell/ui/main.js";
-import { until } from "./waiting.js";
+import { nextFrame, until } from "./waiting.js";
 
 const types = Object.fromEntries(Object.entries(Meta.WindowType).map(([name, number]) => [number, name]));
 const windowSignals = ["position-changed", "size-changed", "shown", "unmanaged", "notify::minimized"];
@@ -77,7 +77,11 @@ function describe(window) {
 }
 
 const arrangements = {
-  focus: (window) => Main.activateWindow(window),
+  focus(window) {
+    Main.activateWindow(window);
+    // It has the keys at once, and is in front for the pointer only with the next frame.
+    return nextFrame();
+  },
   close: (window) => window.delete(global.display.get_current_time_roundtrip()),
   minimize: (window) => window.minimize(),
   unminimize: (window) => window.unminimize(),
@@ -94,7 +98,8 @@ export class Layout {
   operations = {
     layout: () => this.tell(),
     follow: ({ on }) => this._follow(on),
-    arrange: ({ window, action, frame }) => void arrangements[action](this.actorOf(window).meta_window, frame),
+    arrange: async ({ window, action, frame }) =>
+      void (await arrangements[action](this.actorOf(window).meta_window, frame)),
   };
 
   constructor(link) {
