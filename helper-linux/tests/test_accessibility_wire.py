@@ -92,7 +92,8 @@ def test_an_apps_objects_are_read_in_bulk():
     ]
     assert children[1].state == State.ENABLED | State.INDETERMINATE
     assert bulk.children(Node("/other", Role.PANEL, 0, "", 2, "generic")) is None
-    assert bulk.children(Node("/pane", Role.PANEL, 0, "", 1, "generic")) is None
+    assert [node.name for node in bulk.nodes(["/c", "/b"])] == ["C", "Größe"]
+    assert bulk.nodes(["/c", "/table"]) is None
 
 
 def talk(tmp_path, app, client, hung_ms=60_000):

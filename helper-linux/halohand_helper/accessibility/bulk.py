@@ -29,12 +29,12 @@ class Bulk:
         self._toolkit = toolkit
         self.size = 0
         self._reply = Undecoded(b"", 0, "<")
-        # By the parent's path and the index, where in the reply each object's path and its other facts are.
-        self._offsets: dict[bytes, dict[int, tuple[int, int]]] = {}
-        # Parents of two objects with one index, as a stack is of its pages and their widgets, and of an object whose
-        # children are not counted here, as a table's are not.
+        # Where in the reply the facts of each object are, by its path.
+        self._facts: dict[bytes, int] = {}
+        self._paths_under: dict[bytes, dict[int, bytes]] = {}
+        # Parents of two objects with one index, as a stack is of its pages and their widgets.
         self._muddled: set[bytes] = set()
-        self._children: dict[bytes, list[Node]] = {}
+        self._children: dict[bytes, list[Node] | None] = {}
 
     async def load(self, link: Link) -> None:
         reply = await link.one(calls.CACHE, calls.ITEMS)
@@ -51,8 +51,9 @@ class Bulk:
         while at < len(data):
             # Three references, each a bus name and a path: its own, its app's and its parent's.
             at = (at + 7) & ~7
-            own = (at + word(data, at)[0] + 8) & ~3
-            at = (own + word(data, own)[0] + 12) & ~7
+            at = (at + word(data, at)[0] + 8) & ~3
+            end = at + 4 + word(data, at)[0]
+            own, at = data[at + 4 : end], (end + 8) & ~7
             at = (at + word(data, at)[0] + 8) & ~3
             at = (at + word(data, at)[0] + 12) & ~7
             at = (at + word(data, at)[0] + 8) & ~3
@@ -64,28 +65,37 @@ class Bulk:
             at = ((at + word(data, at)[0] + 8) & ~3) + 4
             at = (at + word(data, at)[0] + 8) & ~3
             at += 4 + word(data, at)[0]
-            siblings = self._offsets.setdefault(parent, {})
-            if index in siblings or count < 0:
+            # A table's children are not counted here.
+            if count >= 0:
+                self._facts[own] = facts
+            if self._paths_under.setdefault(parent, {}).setdefault(index, own) != own:
                 self._muddled.add(parent)
-            siblings[index] = own, facts
             self.size += 1
             if self.size % _ITEMS_PER_TURN == 0:
                 await asyncio.sleep(0)
 
-    def children(self, parent: Node) -> list[Node] | None:
+    def nodes(self, paths: list[str]) -> list[Node] | None:
         """None unless every one of them is here."""
+        if not all(path.encode() in self._facts for path in paths):
+            return None
+        try:
+            return [self._node(path, self._facts[path.encode()]) for path in paths]
+        except MALFORMED as error:
+            raise Garbled() from error
+
+    def children(self, parent: Node) -> list[Node] | None:
+        """None unless every one of them is here. GTK 3 must be asked, as a stack lists only its page in front."""
         path = parent.path.encode()
         if path not in self._children:
-            known = self._offsets.get(path, {})
-            if path in self._muddled or not all(index in known for index in range(parent.count)):
+            known = self._paths_under.get(path, {})
+            if self._toolkit is not Toolkit.GTK4 or path in self._muddled:
                 return None
-            try:
-                self._children[path] = [self._node(*known[index]) for index in range(parent.count)]
-            except MALFORMED as error:
-                raise Garbled() from error
+            if not all(index in known for index in range(parent.count)):
+                return None
+            self._children[path] = self.nodes([known[index].decode(errors="replace") for index in range(parent.count)])
         return self._children[path]
 
-    def _node(self, own: int, facts: int) -> Node:
+    def _node(self, path: str, facts: int) -> Node:
         data, _, order = self._reply
 
         def string(at: int) -> tuple[str, int]:
@@ -98,4 +108,4 @@ class Bulk:
         (role,) = unpack_from(order + "I", data, at)
         description, at = string(at + 4)
         state = state_bits(unpack_from(order + "4xII", data, at))
-        return Node(string(own)[0], role, state, name, count, role_of(self._toolkit, role, state), None, description)
+        return Node(path, role, state, name, count, role_of(self._toolkit, role, state), None, description)

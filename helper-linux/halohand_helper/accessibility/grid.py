@@ -1,6 +1,7 @@
 """Tables, trees and sheets, reached by row and column. Their children are too many to list, or made on demand."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..parts import Data, Rect
@@ -16,6 +17,7 @@ from .scene import Scene
 from .toolkits import Toolkit
 
 _ADDRESS = re.compile(r"([A-Z]+)(\d+)")
+_MOVABLE_COLUMNS = 256
 _POSITION = calls.get("TableCell.Position")
 
 
@@ -75,7 +77,7 @@ class Grid:
             raise gone()
         return path
 
-    async def header_paths(self, columns: range) -> list[str | None]:
+    async def header_paths(self, columns: Sequence[int]) -> list[str | None]:
         if self.scene.toolkit is Toolkit.JAVA:
             # Every header is the one label that draws them all, with the text that it drew last.
             return [None] * len(columns)
@@ -112,13 +114,25 @@ class Grid:
         row, column = await link.ask(self.path, *asked)
         return (row, column) if row is not None and column is not None and min(row, column) >= 0 else None
 
-    async def in_view(self) -> tuple[range, range]:
-        """The rows and columns on screen, found by pointing at the corners."""
+    async def in_view(self) -> tuple[range, Sequence[int]]:
+        """The rows and columns on screen."""
         await self.scene.measure([self.place.node])
         box = self.place.projection.rect(self.place.node.extents)
         area = overlap(box, self.place.view) if box else None
         if not area or not self.rows or not self.columns:
             return range(0), range(0)
+        rows, columns = await self._between_corners(area)
+        if self.scene.toolkit is Toolkit.QT and rows and len(columns) < self.columns <= _MOVABLE_COLUMNS:
+            # A column that the person has dragged elsewhere keeps its number.
+            paths = await self.paths([(rows[0], column) for column in range(self.columns)])
+            present = {column: path for column, path in enumerate(paths) if path}
+            boxes = map(
+                self.place.projection.rect, await self.scene.link.ask_each([*present.values()], self.scene.extents)
+            )
+            return rows, [column for column, box in zip(present, boxes, strict=True) if box and overlap(box, area)]
+        return rows, columns
+
+    async def _between_corners(self, area: Rect) -> tuple[range, range]:
         # No row is lower than a few pixels, and no column narrower.
         rows, columns = area.height // 12 + 1, area.width // 12 + 1
         find_last = self._end if self.rows <= rows and self.columns <= columns else self._far_corner
@@ -138,8 +152,8 @@ class Grid:
         # The cells end before that corner.
         return range(first[0], min(self.rows, first[0] + rows)), range(first[1], min(self.columns, first[1] + columns))
 
-    def surely_in_view(self, row: int, columns: range) -> bool:
-        return row in self._between[0] and columns == self._between[1]
+    def surely_in_view(self, row: int, columns: Sequence[int]) -> bool:
+        return row in self._between[0] and list(columns) == list(self._between[1])
 
     async def _end(self, area: Rect, way: int) -> tuple[int, int, bool] | None:
         """The last cell, if it is in view. A short table has nothing to point at in its far corner."""

@@ -69,13 +69,7 @@ class Siblings:
         scene, node = self._scene, self._parent.node
         if scene.toolkit is Toolkit.GTK4:
             return self._within_reach(await gtk4.places(scene, self._parent, await scene.children(node)))
-        if not scene.bulk or (nodes := scene.bulk.children(node)) is None:
-            return await self._places(await scene.child_paths(node))
-        if self._filters(len(nodes)):
-            nodes = [each for each in nodes if self._may_be_in_reach(each.state)]
-        if self._measures:
-            await scene.measure(nodes)
-        return self._entered(nodes)
+        return await self._places(await scene.child_paths(node))
 
     async def groups(self) -> list[list[int]]:
         """The indexes that are worth asking for, a group at a time."""
@@ -129,25 +123,21 @@ class Siblings:
                 writer.mark_listed(node)
             self.partial |= parent.node.native_role == Role.DOCUMENT_TEXT
             return [enter(scene, parent, node) for node in listed]
-        states = None
-        if self._filters(len(paths)):
+        in_bulk = scene.bulk.nodes(paths) if scene.bulk else None
+        sifts = len(paths) > 2 and self._reach is not Sight.HIDDEN
+        measured = scene.toolkit is Toolkit.QT or (scene.toolkit in (Toolkit.GTK3, Toolkit.JAVA) and parent.scrolled)
+        measured &= parent.sight is not Sight.HIDDEN
+        if in_bulk is not None:
+            nodes = [node for node in in_bulk if not sifts or self._may_be_in_reach(node.state)]
+            await scene.measure(nodes if measured else [])
+        elif sifts:
             # One call each rules most of the unseen ones out.
             every = zip(paths, map(state_bits, await scene.link.ask_each(paths, calls.STATE)), strict=True)
             kept = [(path, state) for path, state in every if self._may_be_in_reach(state)]
-            paths, states = [path for path, _ in kept], [state for _, state in kept]
-        return self._entered(await scene.nodes(paths, self._measures, states))
-
-    def _filters(self, count: int) -> bool:
-        return count > 2 and self._reach is not Sight.HIDDEN
-
-    @property
-    def _measures(self) -> bool:
-        toolkit, parent = self._scene.toolkit, self._parent
-        needed = toolkit is Toolkit.QT or (toolkit in (Toolkit.GTK3, Toolkit.JAVA) and parent.scrolled)
-        return needed and parent.sight is not Sight.HIDDEN
-
-    def _entered(self, nodes: list[Node]) -> list[Place]:
-        return self._within_reach([enter(self._scene, self._parent, node) for node in nodes if self._counts(node)])
+            nodes = await scene.nodes([path for path, _ in kept], measured, [state for _, state in kept])
+        else:
+            nodes = await scene.nodes(paths, measured)
+        return self._within_reach([enter(scene, parent, node) for node in nodes if self._counts(node)])
 
     def _may_be_in_reach(self, state: int) -> bool:
         if state & State.SHOWING:

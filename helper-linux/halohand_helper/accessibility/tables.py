@@ -1,5 +1,6 @@
 """The part of a table that is in view, as headers, rows and cells."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..parts import Data
@@ -48,7 +49,7 @@ async def read_table(walk: "Walk", branch: Branch, grid: Grid, reach: Sight, dep
 
 
 async def _rows(
-    walk: "Walk", branch: Branch, grid: Grid, rows: range, columns: range, reach: Sight, depth: int
+    walk: "Walk", branch: Branch, grid: Grid, rows: range, columns: Sequence[int], reach: Sight, depth: int
 ) -> None:
     found: list[Branch] = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):
@@ -62,7 +63,9 @@ async def _rows(
         branch.element["partial"] = True
 
 
-async def read_row(walk: "Walk", grid: Grid, row: int, columns: range, reach: Sight, depth: int) -> Branch | None:
+async def read_row(
+    walk: "Walk", grid: Grid, row: int, columns: Sequence[int], reach: Sight, depth: int
+) -> Branch | None:
     """These tables have no objects for their rows, so a row goes by its first cell."""
     scene = walk.scene
     wanted = sorted({0, *columns})
