@@ -230,7 +230,9 @@ describe.each(toolkits)("a form in %s", (toolkit) => {
   test("select_menu follows a path, whatever its spelling", async () => {
     await act("select_menu", { path: [" file", "EXPORT", "as pdf..."] });
     await form.saw({ event: "press", name: "As PDF" });
-    expect(await fail("select_menu", { path: ["File", "Print"] })).toMatch(/^element_not_found:.*"New"/s);
+    expect(await fail("select_menu", { path: ["File", "Print"] })).toMatch(
+      /^element_not_found:.*"New".*\ndelivery: (none|maybe)$/s,
+    );
     expect(await act("get_app_state")).not.toContain('"New"');
   });
 

@@ -108,6 +108,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
     if (!hasCode(thrown, "element_not_found", "element_ambiguous", "element_not_clickable")) throw thrown;
     // A menu left open would hold the pointer and the keyboard.
     for (; opened > 0 && (await showsMore()); opened--) await hand.send([{ do: "key", key: "Escape", modifiers: [] }]);
+    hand.endMidway();
     throw thrown;
   }
 }
