@@ -37,8 +37,8 @@ export class Call {
   hasAsked = false;
   /** It holds several steps, and one diff follows them all. */
   batch = false;
-  /** A window's tree and the desktop that can serve the diff too, as nothing has been asked of any app since. */
-  lastRead: { sight: Sight; tree: Tree; scene: Scene } | undefined;
+  /** A window's tree that can serve the diff too, as nothing has been asked of any app since it was read. */
+  lastRead: { sight: Sight; tree: Tree } | undefined;
 
   private readonly ending = new AbortController();
   private readonly deadline: number;

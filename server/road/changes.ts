@@ -18,7 +18,7 @@ export interface Changes {
 }
 
 export async function changesSince(call: Call, budget: number): Promise<Changes> {
-  const scene = call.lastRead?.scene ?? (await call.survey());
+  const scene = await call.survey();
   const notes = new Set<string>();
   const gone: Change[] = [];
   const places = new Map<number, Place>();

@@ -11,7 +11,7 @@ import { middleOf } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
-import { premisesOf } from "./premises.ts";
+import { isSameField, premisesOf } from "./premises.ts";
 import type { Sight } from "./sight.ts";
 import { lookAgain, type Target } from "./target.ts";
 import { until } from "./waiting.ts";
@@ -86,13 +86,14 @@ export class Hand {
       if (first?.do === "key" && first.key === "Enter") await this.notBefore(this.call.wroteAt + checkingMs);
     }
     const clipboard = await this.screen(steps, on);
+    const aim = this.aimOf(steps, on);
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
     const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
     const asked = performance.now();
     const sending = this.call.request("act", (epoch) => ({
       ...scopeOf(this.sight.place),
       epoch,
-      premises: [...premisesOf(this.aimOf(steps, on), pointerIn(steps)), ...premises],
+      premises: [...premisesOf(aim, pointerIn(steps)), ...premises],
       steps,
       foreground: this.foreground,
       anyInput: this.call.wholeScreen,
@@ -135,12 +136,9 @@ export class Hand {
   /** A text field as the action has left it, if the read that the diff needs anyway shows all of it. */
   async leftIn({ handle, role }: Element): Promise<Element | undefined> {
     if (role !== "textbox" || this.call.batch) return undefined;
-    const [tree, scene] = await Promise.all([
-      this.sight.tree().catch(tolerate("action_timeout", "accessibility_error", "window_not_found")),
-      this.call.survey(),
-    ]);
+    const tree = await this.sight.tree().catch(tolerate("action_timeout", "accessibility_error", "window_not_found"));
     if (!tree) return undefined;
-    this.call.lastRead = { sight: this.sight, tree, scene };
+    this.call.lastRead = { sight: this.sight, tree };
     const field = [...walk(tree.roots)].find(({ element }) => element.handle === handle)?.element;
     return field?.excerpt ? undefined : field;
   }
@@ -153,8 +151,11 @@ export class Hand {
 
   /** Until the action has begun, its target must stay as the agent named it, however often it was read on the way. */
   private aimOf(steps: Primitive[], on: Element | undefined): { element?: Element; row?: Element } {
-    const isTarget = on ? on.handle === this.target.element?.handle : steps.some((step) => keySteps.has(step.do));
-    return isTarget && !this.hasDelivered ? this.target : { element: on };
+    const { element, row } = this.target;
+    const isTarget = on ? on.handle === element?.handle : steps.some((step) => keySteps.has(step.do));
+    if (!isTarget || !element || this.hasDelivered) return { element: on };
+    const now = on ?? this.focus?.element;
+    return { element: now && isSameField(element, now) ? now : element, row };
   }
 
   private async notBefore(time: number): Promise<void> {

@@ -1,7 +1,7 @@
 // What an action relies on, which the helper checks once more just before its first event.
 import type { Premise } from "../helper/protocol.ts";
 import type { Element, Point } from "../helper/shapes.ts";
-import { proseRoles } from "../view/outline.ts";
+import { has, proseRoles } from "../view/outline.ts";
 
 /** The element is still what it was, in the same row, and under the point if the pointer goes there. */
 export function premisesOf({ element, row }: { element?: Element; row?: Element }, at?: Point): Premise[] {
@@ -12,4 +12,16 @@ export function premisesOf({ element, row }: { element?: Element; row?: Element 
   return row.handle === handle
     ? [{ ...own, name }]
     : [own, { handle: row.handle, role: row.role, name: row.name ?? "" }];
+}
+
+/** As a field takes the focus, a page may clear its placeholder, add a hint to its label, or give it suggestions. */
+export function isSameField(was: Element, now: Element): boolean {
+  const words = ({ name = "" }: Element): string =>
+    ` ${name
+      .split(/[^\p{L}\p{N}]+/u)
+      .join(" ")
+      .trim()} `;
+  return (
+    was.handle === now.handle && has(was, "editable") && (!now.name || !was.name || words(now).includes(words(was)))
+  );
 }

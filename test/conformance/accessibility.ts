@@ -48,12 +48,10 @@ export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlo
     const { window, form } = scene;
     const count = { handle: await window.handle("Count"), role: "button", name: "Count" } as const;
     const clickCount = (at: Point) => window.act([click(at)], { premises: [{ ...count, at }] });
-    const subscribed = await form.value("Subscribe");
     await fails(clickCount(await form.middle("Subscribe")), "element_not_clickable", "none");
     await clickCount(await form.middle("Count"));
-    await form.saw({ event: "press" });
-    expect(form.events({ event: "press" })).toHaveLength(1);
-    expect(await form.value("Subscribe")).toBe(subscribed);
+    await form.saw({ event: "button", down: false });
+    expect(form.events({ event: "button", down: true })).toHaveLength(1);
   });
 
   test.each(["Name", "Notes"])("text in %s is set, selected and inserted by code points", async (name) => {

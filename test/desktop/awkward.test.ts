@@ -86,6 +86,24 @@ test("a menu or a drop-down that does not open is not said to lack the item", as
   expect((await agent.call("set_value", { window, role: "combobox", value: "Blue" })).text).toMatch(unopened);
 });
 
+test("a web field that changes its name or its role as it takes the focus still gets its text", async () => {
+  const fields = {
+    Search: `<input placeholder="Search" onfocus="placeholder = ''">`,
+    Email: `<label>Email <span id="hint" hidden>is never shared</span><input onfocus="hint.hidden = false"></label>`,
+    City: `<input aria-label="City" onfocus="role = 'combobox'">`,
+  };
+  const report = `oninput = () => (document.title = [...document.querySelectorAll("input")].map((it) => it.value))`;
+  const page = desktop.write(
+    "focus.html",
+    `<title>Fields</title>${Object.values(fields).join("")}<script>${report}</script>`,
+  );
+  const { app, close } = await launch(desktop, "chromium", [page], { title: /Fields/ });
+  onTestFinished(close);
+  await agent.ok("wait_for", { app, name: "City", timeout_ms: 45_000 });
+  for (const name of Object.keys(fields)) await agent.ok("type_text", { app, name, role: "textbox", text: name });
+  await desktop.window(/^Search,Email,City/);
+});
+
 test("typing that loses the focus says how far it got", async () => {
   const theirs = await open("gtk3");
   const form = await open("qt5");

@@ -21,8 +21,8 @@ async def _confirm(scene: Scene, target: Target | None, premise: Data) -> None:
     element = await element_of(scene, target, 0, in_full=False)
     name = element.get("name", "")
     if (element["role"], name) != (premise["role"], premise.get("name", name)):
-        raise Failure("element_not_found", "The app has just begun to use the element for something else.")
+        raise Failure("element_not_found", "the app has just begun to use the element for something else")
     if at := premise.get("at"):
         bounds = await bounds_of(scene, target)
         if not (bounds and contains(bounds, at["x"], at["y"])):
-            raise Failure("element_not_clickable", "The element has just moved.")
+            raise Failure("element_not_clickable", "the element has just moved")
