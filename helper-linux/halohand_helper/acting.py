@@ -153,6 +153,9 @@ class Actor:
                 await self._perform(action, step)
             except Failure as failure:
                 request.delivery = _delivery(before, failure.delivery or request.delivery, action.preparing, last)
+                if failure.code == "user_active" and self._hand.stop_lag_s:
+                    # A stop ends this wait, and is then what the agent hears of.
+                    await asyncio.sleep(self._hand.stop_lag_s)
                 raise
         request.delivery = "performed"
 

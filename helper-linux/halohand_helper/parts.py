@@ -95,6 +95,9 @@ class Windows(Protocol):
 class Hand(Protocol):
     """The agent's own keyboard and pointer."""
 
+    # On some desktops a stop gesture shows first as input to the app in front, and as a stop this much later.
+    stop_lag_s: float
+
     async def perform(self, action: Action, step: Data) -> None:
         """An input primitive. However it ends, no key or button stays down."""
 

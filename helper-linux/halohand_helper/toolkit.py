@@ -24,6 +24,8 @@ class Toolkit(NamedTuple):
     prefetches: bool = False
     # It hears only the newest keyboard, so it ignores the person's while the agent's exists.
     newest_keyboard_only: bool = False
+    # On Wayland a thread of its own reads the events. Of keys that it reads together, Enter can overtake the others.
+    reads_ahead: bool = False
     # It cuts a key's character down to 16 bits.
     narrow_keys: bool = False
     # Ctrl+V pastes, and Shift+Insert takes the clipboard rather than the primary selection.
@@ -39,10 +41,20 @@ class Toolkit(NamedTuple):
 
 # Qt reads the modifiers of a real key from the person's keyboard, and those of a sent key from the event.
 QT = Toolkit(
-    takes_sent_keys=True, takes_sent_clicks=True, needs_sent_keys=True, needs_wheel_device=True, notch_pixels=90
+    takes_sent_keys=True,
+    takes_sent_clicks=True,
+    needs_sent_keys=True,
+    needs_wheel_device=True,
+    reads_ahead=True,
+    notch_pixels=90,
 )
 CHROMIUM = QT._replace(
-    needs_wheel_device=False, notch_pixels=120, newest_keyboard_only=True, narrow_keys=True, prefetches=True
+    needs_wheel_device=False,
+    reads_ahead=False,
+    notch_pixels=120,
+    newest_keyboard_only=True,
+    narrow_keys=True,
+    prefetches=True,
 )
 _GTK_3 = Toolkit(takes_sent_keys=True, doubts_sent_focus=True)
 

@@ -41,7 +41,7 @@ class Desktop:
         )
         self.accessibility = Mock(ping=self.ping, listen=AsyncMock(return_value=Mock()), perform=self.perform)
         self.watcher = Mock(lost=False, idle_ms=Mock(return_value=(1e6, 1e6)), pointer=lambda: (OTHER, 0))
-        self.hand = Mock(perform=self.perform)
+        self.hand = Mock(perform=self.perform, stop_lag_s=0)
         self.charge = Charge(self.windows, self.hand, self.watcher, Mock())
         scopes = Scopes(self.windows, lambda pid: pid == CARD)
         self.actor = acting.Actor(
@@ -138,6 +138,16 @@ def test_premises_are_checked_after_every_wait_before_the_first_event_and_not_ag
         return desktop.act(TYPE, premises=[{"handle": "1", "role": "textbox", "name": "Name"}])
 
     assert run(scenario)[:2] == expected
+
+
+def test_a_stop_that_shows_first_as_the_persons_input_is_answered_as_a_stop(run):
+    def scenario(desktop):
+        desktop.hand.stop_lag_s = 0.3
+        desktop.at(25, lambda: desktop.charge.pressed_key(escape=False))
+        desktop.at(200, desktop.charge.pressed_stop_key)
+        return desktop.act(TYPE)
+
+    assert run(scenario)[:2] == (("cancelled", "maybe"), "ab")
 
 
 def test_a_long_text_is_typed_unheard_and_what_follows_it_is_waited_for(run):

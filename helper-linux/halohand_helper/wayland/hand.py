@@ -15,6 +15,8 @@ from .windows import WaylandWindows
 
 
 class WaylandHand:
+    stop_lag_s = 0.3
+
     def __init__(self, backend: Backend, windows: WaylandWindows, ping: Callable[[int], Awaitable[None]]) -> None:
         self._backend = backend
         self._windows = windows

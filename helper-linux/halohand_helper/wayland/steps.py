@@ -30,8 +30,6 @@ _DRAG_STEPS = 12
 _DRAG_STEP_S = 0.015
 # Long enough for a tooltip to open and be read.
 _HOVER_S = 3.0
-# A stop gesture begins as input to the app in front. The agent has to hear of the stop, which ends this wait.
-_GESTURE_S = 0.3
 # Without the flag, asking would start it.
 _FCITX = ("fcitx5-remote", "--check")
 
@@ -47,6 +45,12 @@ async def reach(windows: WaylandWindows, action: Action) -> None:
         raise Failure("window_on_other_space", "the window is on another workspace", "none")
     else:
         raise Failure("window_not_focused", "on Wayland, input reaches only the window that has the focus", "none")
+
+
+async def _while(at_work: Callable[[], object]) -> None:
+    deadline = asyncio.get_running_loop().time() + _AT_WORK_S
+    while at_work() and asyncio.get_running_loop().time() < deadline:
+        await asyncio.sleep(0.001)
 
 
 class Steps:
@@ -118,26 +122,21 @@ class Steps:
             raise Failure("window_not_focused", "another window took the focus")
         if at and not self._is_at(self._window, at):
             raise Failure("window_not_focused", "another window covers the point")
-        try:
-            self._action.sending()
-        except Failure as failure:
-            if failure.code == "user_active":
-                await asyncio.sleep(_GESTURE_S)
-            raise
+        self._action.sending()
 
     async def _taken(self) -> None:
         """No compositor tells when an app has read its events, but its main loop and its threads do."""
         pid = self._action.window.pid
-        main = f"/proc/{pid}/task/{pid}"
+        if self._toolkit.reads_ahead:
+            await self._windows.layout.catch_up()
+            await _while(lambda: working_threads(pid))
         try:
             await self._ping(pid)
         except Failure as failure:
             # The last event may have closed it.
             if failure.code != "window_not_found":
                 raise
-        deadline = asyncio.get_running_loop().time() + _AT_WORK_S
-        while main in working_threads(pid) and asyncio.get_running_loop().time() < deadline:
-            await asyncio.sleep(0.001)
+        await _while(lambda: f"/proc/{pid}/task/{pid}" in working_threads(pid))
 
     async def _key(self, key: str, modifiers: Sequence[str]) -> None:
         if key == "F4" and list(modifiers) == ["alt"]:
@@ -178,6 +177,8 @@ class Steps:
                 run = "".join(characters)
                 # One paste serves the rest of a line.
                 fit = len(run) if breaks else next((at for at, each in enumerate(run) if unfit(each)), len(run))
+                if breaks and self._typed:
+                    await self._taken()
                 for character in run[:fit]:
                     await self._strike(keysym_of(character), ())
                     self._typed += 1

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 
 class X11Hand:
+    stop_lag_s = 0.0
+
     def __init__(self, connection: Connection, windows: X11Windows, state_path: Path) -> None:
         self._connection = connection
         self._windows = windows
