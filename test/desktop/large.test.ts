@@ -81,8 +81,11 @@ test("a folder of 2,000 files shows its first rows, and any file can be reached"
   for (const n of range(2000)) desktop.write(`many/${name(n)}`, "x");
   const folder = join(desktop.home, "many");
   const act = await open("thunar", [folder]);
-  await act("wait_for", { value: name(1), timeout_ms: 45_000 });
+  await act("wait_for", { value: "file-", timeout_ms: 45_000 });
   await until("the folder to load", async () => (await act("get_app_state")).includes("rows=2000"));
+  // Thunar sometimes selects the file that it loaded first, and stays with that one as the rest are sorted in.
+  await act("press_key", { key: "Home" });
+  await act("wait_for", { value: name(1), timeout_ms: 45_000 });
   expect(await act("get_app_state")).not.toContain(name(100));
   expect(await act("read_text", { offset: 1990, limit: 2 })).toMatch(new RegExp(`${name(1991)}.*\n.*${name(1992)}`));
   await agent.ok("click", { element: id(await act("find", { name: name(1777) }), /file-1777/) });
