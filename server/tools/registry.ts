@@ -52,9 +52,10 @@ const single = [
 export const tools = [...single, runSteps(single), computer];
 
 export function toolNamed(name: string): Tool | Failure {
-  const next = `Use one of: ${tools.map((tool) => tool.name).join(", ")}.`;
   return (
     tools.find((tool) => tool.name === name) ??
-    new Failure("invalid_argument", `There is no tool ${quote(name, 100)}`, { next })
+    new Failure("invalid_argument", `There is no tool ${quote(name, 100)}`, {
+      next: `Use one of: ${tools.map((tool) => tool.name).join(", ")}.`,
+    })
   );
 }

@@ -3,10 +3,11 @@
 import re
 
 from ..parts import Data, Rect
+from ..rectangles import overlap
 from . import calls, writer
 from .abilities import abilities, actions, native_actions, press_ms
 from .fields import field, marks, whole_text
-from .geometry import middle, overlap, way_to
+from .geometry import middle, way_to
 from .handles import gone
 from .native import Role
 from .offsets import OBJECT, plain

@@ -3,16 +3,11 @@
 from typing import NamedTuple
 
 from ..parts import Rect
+from ..rectangles import overlap
 
 Extents = tuple[int, int, int, int]
 # GTK 3 puts what it has not laid out at the smallest integer, give or take the window's origin.
 _NOWHERE = -(1 << 30)
-
-
-def overlap(a: Rect, b: Rect) -> Rect | None:
-    x, y = max(a.x, b.x), max(a.y, b.y)
-    width, height = min(a.x + a.width, b.x + b.width) - x, min(a.y + a.height, b.y + b.height) - y
-    return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
 
 def placed(extents: Extents | None) -> bool:

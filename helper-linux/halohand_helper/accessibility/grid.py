@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..parts import Data, Rect
+from ..rectangles import overlap
 from . import calls
 from .branch import side_by_side
-from .geometry import holds, overlap
+from .geometry import holds
 from .handles import gone
 from .naming import tidy
 from .native import Role, State

@@ -6,8 +6,9 @@ away by having nothing at any point.
 
 import re
 
+from ..rectangles import overlap
 from . import calls
-from .geometry import middle, mostly_within, overlap
+from .geometry import middle, mostly_within
 from .native import Role, State
 from .node import Node
 from .place import Place, Sight, enter

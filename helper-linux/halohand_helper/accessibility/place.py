@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from ..parts import Rect
-from .geometry import Projection, overlap
+from ..rectangles import overlap
+from .geometry import Projection
 from .native import Role, State
 from .node import Node
 from .scene import Scene
