@@ -71,7 +71,7 @@ const nextSteps: Record<ErrorCode, string> = {
   action_not_supported: "Try another tool or element.",
   value_not_settable: "Call get_app_state with the element to see what it takes.",
   password_field: "Ask the person to fill it in.",
-  focus_unverified: "Name the field as the target.",
+  focus_unverified: "Call get_app_state to see what has the focus.",
   shortcut_refused: "Use activate_app or manage_window to change apps and windows.",
   expectation_not_met: "Look before you retry: the action ran.",
   expectation_unreadable: "Look before you retry: the action ran.",

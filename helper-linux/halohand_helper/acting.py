@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 
 from .client import Request
@@ -11,7 +11,7 @@ from .control.charge import Charge
 from .control.fence import ANYWHERE
 from .failure import Delivery, Failure
 from .overlay.marks import Marks
-from .parts import Accessibility, Confirm, Data, Hand, Windows
+from .parts import Accessibility, Confirm, Data, Glance, Hand, Windows
 from .scope import Scopes, require_running
 from .settling import Changes, Settling
 
@@ -32,6 +32,7 @@ class _Action:
         self.foreground: bool = request.args["foreground"]
         self.preparing = False
         self._premises: list[Data] = request.args.get("premises", [])
+        self._glance: Glance | None = None
         # A drag also lands in the window where it ends.
         ends = (scopes.reachable(step["toWindow"]) for step in request.args["steps"] if step["do"] == "drag")
         self.pids = {self.window.pid, *(window.pid for window in ends)}
@@ -46,15 +47,33 @@ class _Action:
             require_running(pid)
         self.window = self._scopes.window(self._request.args)
 
-    async def last_look(self, confirm: Confirm | None = None) -> None:
-        if not self._premises:
-            return
-        try:
-            await (confirm or partial(self._accessibility.confirm, self.window))(self._premises)
-        except Failure as failure:
-            # At most, the window has been brought forward.
-            failure.delivery = "none"
-            raise
+    def begin_step(self, preparing: bool) -> None:
+        self.preparing = preparing
+        self._glance = None
+
+    async def look(self, confirm: Confirm | None = None) -> None:
+        if self._premises:
+            with _before_any_event():
+                self._glance = await (confirm or partial(self._accessibility.confirm, self.window))(self._premises)
+
+    async def glance(self) -> bool:
+        glance, self._glance = self._glance, None
+        with _before_any_event():
+            if self._premises and not (glance and await glance()):
+                return False
+        self._use_premises()
+        return True
+
+    async def last_look(self) -> None:
+        if not self._glance:
+            await self.look()
+        if not await self.glance():
+            # What keeps changing, as a moving control does, may hold all the same.
+            await self.look()
+            self._use_premises()
+
+    def _use_premises(self) -> None:
+        self._glance = None
         if not self.preparing:
             self._premises = []
 
@@ -62,6 +81,16 @@ class _Action:
         self.check()
         if not self.preparing:
             self._request.delivery = "maybe"
+
+
+@contextlib.contextmanager
+def _before_any_event() -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        # At most, the window has been brought forward and the pointer moved.
+        failure.delivery = "none"
+        raise
 
 
 class Actor:
@@ -147,7 +176,7 @@ class Actor:
         steps = request.args["steps"]
         for index, step in enumerate(steps):
             last = index == len(steps) - 1
-            action.preparing = step["do"] in _PREPARING and not last
+            action.begin_step(step["do"] in _PREPARING and not last)
             before = request.delivery
             try:
                 await self._perform(action, step)

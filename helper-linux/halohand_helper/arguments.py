@@ -133,7 +133,7 @@ ARGUMENTS = {
             "foreground": _FLAG,
             "settle": _map({"firstMs": _TIME, "quietMs": _TIME, "maxMs": _TIME}),
         },
-        premises=_list(_map({**_HANDLE, "role": _TEXT}, name=_TEXT, at=_POINT)),
+        premises=_list(_map({**_HANDLE, "role": _TEXT}, name=_TEXT, at=_POINT, focused=_FLAG)),
         clipboard=_one_of("copy", "paste"),
         point=_POINT,
         anyInput=_FLAG,

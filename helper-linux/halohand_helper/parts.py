@@ -7,8 +7,10 @@ from typing import Any, NamedTuple, Protocol
 
 # A map of the protocol, with the keys that server/helper gives it.
 Data = dict[str, Any]
+# Whether the app still gives the answers that confirmed an action's premises. It takes one round trip.
+Glance = Callable[[], Awaitable[bool]]
 # Raises unless each of an action's premises holds.
-Confirm = Callable[[list[Data]], Awaitable[None]]
+Confirm = Callable[[list[Data]], Awaitable[Glance]]
 
 
 class Rect(NamedTuple):
@@ -52,11 +54,17 @@ class Action(Protocol):
     window: Window
     foreground: bool
 
-    async def last_look(self, confirm: Confirm | None = None) -> None:
-        """Call when nothing is left to wait for before an event. Raises if the first one's premises no longer hold.
+    async def look(self, confirm: Confirm | None = None) -> None:
+        """Raises if the premises of the action's first event no longer hold.
 
         A caller that has just read the window gives its own `confirm`, which spares reading it again.
         """
+
+    async def glance(self) -> bool:
+        """After `look`, when nothing is left to wait for before an event. If false, `last_look` has to follow."""
+
+    async def last_look(self) -> None:
+        """Call when nothing is left to wait for before an event. It is a `glance`, and a `look` where one is needed."""
 
     def sending(self) -> None:
         """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""
@@ -140,7 +148,7 @@ class Accessibility(Protocol):
 
     async def cell(self, window: Window, args: Data) -> Data: ...
 
-    async def confirm(self, window: Window, premises: list[Data]) -> None:
+    async def confirm(self, window: Window, premises: list[Data]) -> Glance:
         """Raises unless each of an action's premises holds."""
 
     async def perform(self, action: Action, step: Data) -> None:

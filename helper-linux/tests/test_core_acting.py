@@ -133,8 +133,20 @@ def test_a_gate_that_closes_lets_no_further_event_through(run, happening, code, 
 @pytest.mark.parametrize(("ms", "expected"), [(5, (("element_not_found", "none"), "")), (15, (None, "abcde"))])
 def test_premises_are_checked_after_every_wait_before_the_first_event_and_not_again(run, ms, expected):
     def scenario(desktop):
-        confirm = desktop.accessibility.confirm = AsyncMock()
+        confirm = desktop.accessibility.confirm = AsyncMock(return_value=AsyncMock(return_value=True))
         desktop.at(ms, lambda: setattr(confirm, "side_effect", Failure("element_not_found", "renamed")))
+        return desktop.act(TYPE, premises=[{"handle": "1", "role": "textbox", "name": "Name"}])
+
+    assert run(scenario)[:2] == expected
+
+
+@pytest.mark.parametrize(
+    ("second_look", "expected"),
+    [(Failure("element_not_found", "renamed"), (("element_not_found", "none"), "")), (AsyncMock(), (None, "abcde"))],
+)
+def test_an_answer_that_changes_at_the_last_moment_has_the_premises_checked_again(run, second_look, expected):
+    def scenario(desktop):
+        desktop.accessibility.confirm = AsyncMock(side_effect=[AsyncMock(return_value=False), second_look])
         return desktop.act(TYPE, premises=[{"handle": "1", "role": "textbox", "name": "Name"}])
 
     assert run(scenario)[:2] == expected

@@ -88,13 +88,19 @@ final class Acting {
   }
 
   private func confirm(_ premise: Arguments, _ action: Action) throws {
-    let part = try reading.scene(action.window, action.request).find(premise["handle"].text())
+    let scene = try reading.scene(action.window, action.request)
+    let part = try scene.find(premise["handle"].text())
     let name = try premise["name"].given?.text()
     guard try part.role == premise["role"].text() && (name == nil || part.name() == name) else {
       throw Failure(.elementNotFound, "the element has become another")
     }
     if let at = try premise["at"].given?.spot(), part.shown?.within(action.window.frame).contains(at) != true {
       throw Failure(.elementNotClickable, "the element has just moved")
+    }
+    if try premise["focused"].given?.flag() == true, let focus = try scene.focused(),
+      focus.node.identity != part.node.identity
+    {
+      throw Failure(.focusUnverified, "the app has just moved the focus to another element")
     }
   }
 }

@@ -25,6 +25,7 @@ struct Failure: Error, CustomStringConvertible {
     case actionNotSupported = "action_not_supported"
     case valueNotSettable = "value_not_settable"
     case passwordField = "password_field"
+    case focusUnverified = "focus_unverified"
     case unsupported = "unsupported_capability"
     case screenshotFailed = "screenshot_failed"
     case accessibilityError = "accessibility_error"

@@ -40,8 +40,17 @@ export const rules = z.object({
 });
 export type Rules = z.infer<typeof rules>;
 
-/** What an action relies on: that the element is there with this role and name, and shows at the point `at`. */
-const premise = z.object({ handle: text, role: z.enum(roles), name: z.optional(text), at: z.optional(point) });
+/**
+ * What an action relies on: that the element is there with this role and name, shows at the point `at`, and, if
+ * `focused`, has not lost the window's focus to another.
+ */
+const premise = z.object({
+  handle: text,
+  role: z.enum(roles),
+  name: z.optional(text),
+  at: z.optional(point),
+  focused: z.optional(flag),
+});
 export type Premise = z.infer<typeof premise>;
 
 export const operations = {
@@ -180,8 +189,9 @@ export const operations = {
   /**
    * Runs the steps, checking the epoch, the lock, the window and the fence before each event. It checks `premises` as
    * late as it can before the first: an element that is gone or has another role or name answers `element_not_found`,
-   * and one that has moved `element_not_clickable`. Input that cannot reach the window in the background answers
-   * `window_not_focused`, unless `foreground` allows the window to be raised and focused.
+   * one that has moved `element_not_clickable`, and one that has lost the focus `focus_unverified`. Input that cannot
+   * reach the window in the background answers `window_not_focused`, unless `foreground` allows the window to be
+   * raised and focused.
    * With `clipboard`, the steps and the settling see the agent's own clipboard, and the person's is put back.
    * The named pointer shows at `point`.
    *

@@ -11,7 +11,7 @@ import { middleOf } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
 import { scopeOf } from "./place.ts";
-import { isSameField, premisesOf } from "./premises.ts";
+import { isSameField, premisesOf, withFocusIn } from "./premises.ts";
 import type { Sight } from "./sight.ts";
 import { lookAgain, type Target } from "./target.ts";
 import { until } from "./waiting.ts";
@@ -55,6 +55,8 @@ export class Hand {
   private readonly began = performance.now();
   /** The focused element, for as long as nothing has been sent since it was read. */
   private focus: { element: Detail | undefined; untold?: boolean } | undefined;
+  /** The element that the action has given the focus, until what that prepared has been sent. */
+  private keyed: Detail | undefined;
 
   constructor(
     private readonly call: Call,
@@ -87,13 +89,14 @@ export class Hand {
     }
     const clipboard = await this.screen(steps, on);
     const aim = this.aimOf(steps, on);
+    const keyed = first && keySteps.has(first.do) ? this.keyed : undefined;
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
     const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
     const asked = performance.now();
     const sending = this.call.request("act", (epoch) => ({
       ...scopeOf(this.sight.place),
       epoch,
-      premises: [...premisesOf(aim, pointerIn(steps)), ...premises],
+      premises: withFocusIn(keyed, [...premisesOf(aim, pointerIn(steps)), ...premises]),
       steps,
       foreground: this.foreground,
       anyInput: this.call.wholeScreen,
@@ -108,6 +111,7 @@ export class Hand {
       return;
     }
     await this.call.deliver(sending);
+    this.keyed = undefined;
     if (steps.some((step) => "text" in step)) this.call.wroteAt = performance.now();
     this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");
     if (steps.some((step) => step.do === "paste")) this.route = "clipboard";
@@ -141,6 +145,12 @@ export class Hand {
     this.call.lastRead = { sight: this.sight, tree };
     const field = [...walk(tree.roots)].find(({ element }) => element.handle === handle)?.element;
     return field?.excerpt ? undefined : field;
+  }
+
+  /** The keys that follow are meant for this element, which the app has named as the focused one. */
+  keepKeysIn(element: Detail): Detail {
+    this.keyed = element;
+    return element;
   }
 
   /** For a field that was just clicked, in an app that does not tell its focus. */
@@ -192,7 +202,9 @@ export class Hand {
       if (focused ? has(focused, "password") : await this.mayHoldPassword()) {
         throw focused
           ? refusePassword()
-          : new Failure("focus_unverified", "The app does not tell which field has the focus");
+          : new Failure("focus_unverified", "The app does not tell which field has the focus", {
+              next: "Name the field as the target.",
+            });
       }
     }
     return use;

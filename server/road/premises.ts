@@ -14,6 +14,14 @@ export function premisesOf({ element, row }: { element?: Element; row?: Element 
     : [own, { handle: row.handle, role: row.role, name: row.name ?? "" }];
 }
 
+/** Keys go wherever the focus is, so they also rely on its staying in the element that they are meant for. */
+export function withFocusIn(field: Element | undefined, premises: Premise[]): Premise[] {
+  if (!field) return premises;
+  const { handle, role } = field;
+  const own = premises.find((premise) => premise.handle === handle) ?? { handle, role };
+  return [...premises.filter((premise) => premise !== own), { ...own, focused: true }];
+}
+
 /** As a field takes the focus, a page may clear its placeholder, add a hint to its label, or give it suggestions. */
 export function isSameField(was: Element, now: Element): boolean {
   const words = ({ name = "" }: Element): string =>

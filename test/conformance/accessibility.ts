@@ -54,6 +54,21 @@ export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlo
     expect(form.events({ event: "button", down: true })).toHaveLength(1);
   });
 
+  test("keys are sent only if the focus is still in the field that they are meant for", async () => {
+    const { window, form } = scene;
+    const meantFor = async (name: string) => ({
+      premises: [{ handle: await window.handle(name), role: "textbox", focused: true } as const],
+    });
+    const handle = await window.handle("Notes");
+    await form.set("Notes", "");
+    await window.act([(await can(handle, "focus")) ? { do: "focus", handle } : click(await form.middle("Notes"))]);
+    await window.act([key("a")], await meantFor("Notes"));
+    await form.holds("Notes", "a");
+    await fails(window.act([key("x")], await meantFor("Name")), "focus_unverified", "none");
+    await window.act([key("b")], await meantFor("Notes"));
+    await form.holds("Notes", "ab");
+  });
+
   test.each(["Name", "Notes"])("text in %s is set, selected and inserted by code points", async (name) => {
     const { window, form } = scene;
     const handle = await window.handle(name);

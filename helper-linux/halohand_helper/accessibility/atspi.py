@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
 from ..failure import Failure
-from ..parts import Action, Confirm, Data, Window
+from ..parts import Action, Confirm, Data, Glance, Window
 from ..programs.processes import mapped_files
 from . import calls, contents
 from .app import App
@@ -21,7 +21,7 @@ from .foresight import Foresight
 from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
-from .perform import TEXT_STEPS, perform
+from .perform import perform
 from .premises import confirm
 from .reading import read_under, read_window
 from .scene import Scene
@@ -80,17 +80,15 @@ class Atspi:
         target = await cell_target(grid, args["row"], args["column"])
         return {"element": await detail(grid.scene, target, args["valueLength"])}
 
-    async def confirm(self, window: Window, premises: list[Data]) -> None:
+    async def confirm(self, window: Window, premises: list[Data]) -> Glance:
         async with self._looking(window, *((premise["handle"], "at" in premise) for premise in premises)) as scene:
-            await confirm(_required(scene), {}, premises)
+            return await confirm(_required(scene), {}, premises)
 
     async def perform(self, action: Action, step: Data) -> None:
         async with self._looking(action.window, "perform", step["handle"]) as found:
             scene = _required(found)
             target = await locate(scene, step["handle"])
-            if step["do"] in TEXT_STEPS:
-                # Next to nothing is asked between here and the edit, so this look can be the last.
-                await action.last_look(partial(confirm, scene, {step["handle"]: target}))
+            await action.look(partial(confirm, scene, {step["handle"]: target}))
         sent = _Noting(action)
         try:
             await perform(scene, sent, target, step)
@@ -185,8 +183,14 @@ class _Noting:
         self.anything = False
         self._action = action
 
-    async def last_look(self, confirm: Confirm | None = None) -> None:
-        await self._action.last_look(confirm)
+    async def look(self, confirm: Confirm | None = None) -> None:
+        await self._action.look(confirm)
+
+    async def glance(self) -> bool:
+        return await self._action.glance()
+
+    async def last_look(self) -> None:
+        await self._action.last_look()
 
     def sending(self) -> None:
         self._action.sending()

@@ -16,7 +16,7 @@ from .target import Target
 from .toolkits import Toolkit
 from .wire import Call
 
-TEXT_STEPS = ("setText", "insertText", "selectText")
+_TEXT_STEPS = ("setText", "insertText", "selectText")
 _CLEAR_SELECTION = calls.method("Selection.ClearSelection")
 _SELECTED_ROWS = calls.method("Table.GetSelectedRows")
 
@@ -27,7 +27,7 @@ def _select_child(index: int) -> Call:
 
 async def perform(scene: Scene, action: Action, target: Target, step: Data) -> None:
     kind, node = step["do"], target.node
-    if kind in TEXT_STEPS:
+    if kind in _TEXT_STEPS:
         await refuse_password(scene, node)
     await refine_role(scene, target.place)
     interfaces = await scene.link.one(node.path, calls.INTERFACES)

@@ -221,10 +221,8 @@ class Steps:
         if not sent:
             await self._require_pointer(point)
         async with self._presence.at(self._window, sent=sent, hovering=button is None):
-            await self._action.last_look()
+            await (self._action.last_look() if sent else self._take_aim(point))
             at = _on_screen(self._action.window, point)
-            if not sent:
-                self._aim(at)
             for index in range(count):
                 await asyncio.sleep(_BETWEEN_CLICKS_S if index else 0)
                 self._sending()
@@ -243,8 +241,7 @@ class Steps:
             notches = min(self._toolkit.notches(pixels, length), _MOST_NOTCHES)
             for done in range(0, notches, _BURST):
                 async with self._presence.at(self._window):
-                    await self._action.last_look()
-                    self._aim(_on_screen(self._action.window, point))
+                    await self._take_aim(point)
                     for _ in range(min(_BURST, notches - done)):
                         self._sending()
                         with self._presence.keyboard.holding(modifiers, self._window) if modifiers else nullcontext():
@@ -281,8 +278,7 @@ class Steps:
         check()
         async with self._presence.at(self._window):
             self._presence.visit(to_window)
-            await self._action.last_look()
-            self._aim(_on_screen(self._action.window, start))
+            await self._take_aim(start)
             self._sending()
             await pointer.drag(to, before_each, taken)
 
@@ -302,9 +298,20 @@ class Steps:
             await Arrangement(self._connection, self._windows, self._action).perform("move", place)
             self._sending()
 
-    def _aim(self, at: Point) -> None:
+    async def _take_aim(self, point: Data) -> None:
+        """The move takes a while, so the last question to the app comes after it."""
+        await self._action.look()
+        self._aim(point)
+        if not await self._action.glance():
+            # The pointer itself may have changed it, as on a button that says "Unfollow" only then.
+            self._presence.pointer.park()
+            await self._taken()
+            await self._action.last_look()
+            self._aim(point)
+
+    def _aim(self, point: Data) -> None:
         """A point that cannot be reached is refused before anything counts as sent."""
-        pointer = self._presence.pointer
+        pointer, at = self._presence.pointer, _on_screen(self._action.window, point)
         pointer.require_reachable(self._window, at)
         self._sending()
         pointer.move(self._window, at)

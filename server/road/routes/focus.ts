@@ -25,7 +25,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
     if (!clickedField || !hasCode(thrown, "window_not_focused")) throw thrown;
     return "untold" as const;
   });
-  if (already && already !== "untold") return already;
+  if (already && already !== "untold") return hand.keepKeysIn(already);
 
   if (abilities.includes("focus")) {
     await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
@@ -45,11 +45,9 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
     async () => (found.element = await focusedWithin(hand, element, true)) !== undefined,
   );
   if (!found.element) {
-    throw new Failure("focus_unverified", `The ${element.role} did not take the focus`, {
-      next: "Call get_app_state to see what has it.",
-    });
+    throw new Failure("focus_unverified", `The ${element.role} did not take the focus`);
   }
-  return found.element;
+  return hand.keepKeysIn(found.element);
 }
 
 /** Focus selects all of a field in some toolkits and a click moves the caret, so what is typed next would go astray. */
