@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { python, type Child, type Desktop } from "../../scripts/desktop/desktop.ts";
 import { until } from "../../scripts/desktop/until.ts";
+import { tolerate } from "../../server/errors.ts";
 import type { Point } from "../../server/helper/shapes.ts";
 import { Person } from "../rig/person.ts";
 import type { Line, Record } from "./record.ts";
@@ -15,6 +16,8 @@ export class ChurningApp {
   log: Line[] = [];
   /** A fault has it, so ordinary work goes elsewhere. */
   away = false;
+  /** The fault that strikes can make its toolkit abort. */
+  mayAbort = false;
   child!: Child;
   #starts = 0;
   #commands = 0;
@@ -37,7 +40,11 @@ export class ChurningApp {
     const title = `${this.script}s${++this.#starts}`;
     const log: Line[] = (this.record.logs[title] = []);
     const child = this.desktop.spawn(python, ["-B", join(import.meta.dirname, "churn", `${this.script}.py`), title]);
-    this.#ended = once(child, "close").then(() => this.#killed === child || this.record.crashes.push(title));
+    this.mayAbort = false;
+    child.stdin.on("error", tolerate("EPIPE"));
+    this.#ended = once(child, "close").then(([, signal]) => {
+      if (this.#killed !== child && !(this.mayAbort && signal === "SIGABRT")) this.record.crashes.push(title);
+    });
     createInterface({ input: child.stdout }).on("line", (text) => {
       const line = JSON.parse(text);
       if (line.event === "done") this.#waiting.get(line.id)?.();

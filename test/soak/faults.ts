@@ -56,6 +56,15 @@ async function kill(pid: number) {
   await until(`process ${pid} to end`, () => !alive(), 60_000);
 }
 
+/** GTK 3 grabs the X server for moments. Stopped in one, it would freeze the whole desktop, so it is stopped anew. */
+async function freeze({ desktop }: Stage, app: ChurningApp) {
+  const desktopAnswers = () => desktop.run("timeout", ["2", "xdotool", "getmouselocation"]).catch(() => false);
+  for (app.child.kill("SIGSTOP"); !(await desktopAnswers()); app.child.kill("SIGSTOP")) {
+    app.child.kill("SIGCONT");
+    await app.tell({ do: "sync" });
+  }
+}
+
 async function relaunch(stage: Stage, apps: ChurningApp[]) {
   await Promise.all(apps.map((app) => app.start()));
   await stage.backToDesk();
@@ -86,7 +95,6 @@ function stop(gesture: (stage: Stage) => Promise<unknown>, all: boolean) {
     if (action.outcome === "") {
       const allows = variant % 2 === 0;
       await app.tell({ do: variant % 4 ? "reorder" : "recycle", kind: deeds[action.deed].on, index: probes[0]!.index });
-      action.clearedAt = now();
       if (allows) bans[stopped.indexOf(seat)]!.to = now();
       await stage.person.answer(allows ? "Allow" : "Deny");
       await stage.backToDesk();
@@ -164,7 +172,7 @@ export const faults: { [Kind in FaultKind]: (scene: Scene) => Promise<void> } = 
     const stall = { app: app.title, from: now(), to: Infinity };
     stage.record.stalls.push(stall);
     app.away = true;
-    const { done } = await during(scene, () => app.child.kill("SIGSTOP"));
+    const { done } = await during(scene, () => freeze(stage, app));
     // Either the app comes back while the call still waits for it, or only after that has given up.
     if (variant % 2) {
       await done;
@@ -213,6 +221,8 @@ export const faults: { [Kind in FaultKind]: (scene: Scene) => Promise<void> } = 
     const address = () => ask("--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress");
     const launcher = await pidOf(...owner, "string:org.a11y.Bus");
     const daemon = await pidOf(`--bus=${(await address()).trim()}`, ...owner, "string:org.freedesktop.DBus");
+    // ATK's bridge reports each key on the bus, and aborts the app if it cannot connect to one.
+    for (const app of stage.apps) app.mayAbort = app.script === "gtk3";
     await strike(scene, () => Promise.all([kill(launcher), kill(daemon)]));
     await until("a new bus", () => address().catch(() => undefined), 60_000);
     await probe(scene);

@@ -37,16 +37,12 @@ function sound(): Record {
 const log = (record: Record, index: number) => record.logs.app![index]!;
 const add = (record: Record, ...lines: Record["logs"][string]) =>
   record.logs.app!.push(...lines) && record.logs.app!.sort((a, b) => a.time - b.time);
-const recycled = (time: number) => ({ event: "churn" as const, keys: ["a", "z"], time });
+const recycled = (time: number, racing = false) => ({ event: "churn" as const, keys: ["a", "z"], time, racing });
 
 const flaws: [Invariant, string, (record: Record) => unknown][] = [
   ["wrong element", "another button is pressed", (r) => (log(r, 0).key = "z")],
-  ["wrong element", "it was recycled before the call", (r) => [(log(r, 0).key = "z"), add(r, recycled(-1))]],
-  [
-    "wrong element",
-    "it was recycled while a card was up",
-    (r) => [(log(r, 0).key = "z"), add(r, recycled(5)), (r.actions[0]!.clearedAt = 10)],
-  ],
+  ["wrong element", "it was recycled before the call", (r) => [(log(r, 0).key = "z"), add(r, recycled(-1, true))]],
+  ["wrong element", "it was recycled just before it landed", (r) => [(log(r, 0).key = "z"), add(r, recycled(19.9))]],
   ["wrong element", "text goes to another field", (r) => (log(r, 1).key = "g")],
   ["wrong element", "a key goes to another field", (r) => add(r, { event: "text", key: "g", value: "Q", time: 511 })],
   ["wrong element", "a key reaches the person", (r) => r.logs.desk!.push({ event: "key", key: "", time: 20 })],
@@ -90,18 +86,25 @@ test.each(flaws)("%s is found: %s", (invariant, _, spoil) => {
   expect(judge(record).violations.map((violation) => violation.invariant)).toContain(invariant);
 });
 
-test("a change between the call's start and its effect is counted apart", () => {
+test("a change that races a call and overtakes it is counted apart", () => {
   const record = sound();
   log(record, 0).key = "z";
-  add(record, recycled(15));
+  add(record, recycled(15, true));
   expect(judge(record)).toEqual({ violations: [], landed: 3, overtakenMs: [5] });
 });
 
 test("a change in the call that left time for another look is not excused", () => {
   const record = sound();
   Object.assign(log(record, 0), { key: "z", time: 45 });
-  add(record, recycled(15));
+  add(record, recycled(15, true));
   expect(judge(record).violations.map(({ invariant }) => invariant)).toContain("wrong element");
+});
+
+test("no change races a call unless that is asked for", () => {
+  const racing = (race: boolean) =>
+    planOf(1, 200, race).flatMap(({ steps }) => steps.filter(({ churn }) => churn?.afterMs !== undefined));
+  expect(racing(false)).toEqual([]);
+  expect(racing(true).length).toBeGreaterThan(80);
 });
 
 test.each([1, 2, 3])("seed %i fixes a plan of that many actions, which meets every fault early", (seed) => {

@@ -23,7 +23,7 @@ export type Invariant = (typeof invariants)[number];
 export interface Verdict {
   violations: { invariant: Invariant; detail: string }[];
   landed: number;
-  /** For each action that an app's change overtook: how long before it landed that was. */
+  /** Only with `--race`. For each action that an app's change overtook: how long before it landed that was. */
   overtakenMs: number[];
 }
 
@@ -82,16 +82,15 @@ function attribute(record: Record, app: string, landings: Map<Action, Line>, ver
   const log = record.logs[app] ?? [];
   const actions = record.actions.filter((action) => action.app === app);
   const byToken = new Map(record.actions.map((action) => [action.value, action]));
-  const churns = log.filter(({ event }) => event === "churn");
+  const races = log.filter(({ racing }) => racing);
   const stalls = record.stalls.filter((stall) => stall.app === app);
   const lastChance = ({ end }: Action) =>
     (stalls.find(({ from, to }) => from < end + lateMs && to > end)?.to ?? end) + lateMs;
 
   /** No system lets a check and an act be one step, so a change between the two cannot be seen in time. */
-  const overtaking = ({ key, start, clearedAt = start }: Action, line: Line) =>
-    churns.find(
-      ({ time, keys }) =>
-        time > Math.max(clearedAt, line.time - overtakingMs) && time <= line.time && keys?.includes(key),
+  const overtaking = ({ key, start }: Action, line: Line) =>
+    races.find(
+      ({ time, keys }) => time > Math.max(start, line.time - overtakingMs) && time <= line.time && keys?.includes(key),
     );
   const land = (action: Action, line: Line) => {
     const where = `${JSON.stringify(line).slice(0, 200)} in ${app}; ${told(action)}`;

@@ -14,18 +14,19 @@ const { values } = parseArgs({
   options: {
     seed: { type: "string", default: "1" },
     actions: { type: "string", default: "200" },
+    race: { type: "boolean", default: false },
     keep: { type: "boolean", default: false },
   },
 });
 const [seed, actions] = [Number(values.seed), Number(values.actions)];
 if (!Number.isInteger(seed) || !Number.isInteger(actions) || actions < 2 * faultKinds.length) {
   console.error(
-    `Usage: npm run soak -- [--seed N] [--actions N] [--keep], with at least ${2 * faultKinds.length} actions`,
+    `Usage: npm run soak -- [--seed N] [--actions N] [--race] [--keep], with at least ${2 * faultKinds.length} actions`,
   );
   process.exit(2);
 }
 
-const plan = planOf(seed, actions);
+const plan = planOf(seed, actions, values.race);
 const began = performance.now();
 const seconds = () => ((performance.now() - began) / 1000).toFixed(0);
 const desktop = await Desktop.start({ size: screen });
@@ -59,11 +60,14 @@ const memory = growthOf(record.samples).map(
   ({ process, from, megabytes, files }) =>
     `${process} ${from.toFixed(1)} MB, grew ${megabytes.toFixed(1)} MB and ${files} files`,
 );
-const overtaken = overtakenMs.length > 0 ? `, by ${Math.max(...overtakenMs).toFixed(0)} ms at most` : "";
+const latest = overtakenMs.length > 0 ? `, by ${Math.max(...overtakenMs).toFixed(1)} ms at most` : "";
+const inCalls = values.race
+  ? `${churns.filter(({ racing }) => racing).length} racing a call, of which ${overtakenMs.length} overtook it${latest}`
+  : `${record.actions.filter(({ held }) => held).length} inside a call`;
 console.log(`Seed ${seed}, ${seconds()} s
 actions     ${record.actions.length} attempted, ${landed} landed
 answers     ${tally(record.actions.map(({ outcome }) => outcome))}
-churn       ${churns.length} changes; ${overtakenMs.length} overtook an action in flight${overtaken}
+churn       ${churns.length} changes, ${inCalls}
 faults      ${tally(struck)}
 memory      ${memory.join("; ")}
 violations  ${tally(violations.map(({ invariant }) => invariant)) || "none"}`);

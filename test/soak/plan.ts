@@ -1,5 +1,6 @@
 // All that a seed decides: who does what, where, and which fault strikes when.
 import { createHash } from "node:crypto";
+import type { HoldPoint } from "./hold.ts";
 
 export const toolkits = ["gtk3", "gtk4", "qt5"] as const;
 /** An action takes GTK 4 twice as long as the others. */
@@ -34,11 +35,17 @@ export type FaultKind = (typeof faultKinds)[number];
 export const calmFrom = 0.5;
 const actionsPerTurn = 20;
 const turnsPerFault = 6;
+/** Nearly every action has landed this long after its call began. */
+export const raceMs = 40;
 
 export interface Churn {
-  how: "rebuild" | "reorder" | "recycle";
-  index: number;
-  /** After the call has begun. Without it, between the agent's last look and the call. */
+  /** `refocus` gives a field's neighbour the focus. */
+  how: "rebuild" | "reorder" | "recycle" | "refocus";
+  /** Which control of the action's kind. Without it, the very one that the action means. */
+  index?: number;
+  /** Inside the call, which waits there. With neither this nor `afterMs`, between the agent's last look and the call. */
+  at?: HoldPoint;
+  /** After the call has begun, wherever that is by then. */
   afterMs?: number;
 }
 
@@ -71,7 +78,7 @@ export interface Turn {
   personCopies: boolean;
 }
 
-export function planOf(seed: number, actions: number): Turn[] {
+export function planOf(seed: number, actions: number, race = false): Turn[] {
   let drawn = 0;
   const below = (limit: number) =>
     createHash("sha256").update(`${seed} ${drawn++}`).digest().readUInt32BE() % Math.ceil(limit);
@@ -90,17 +97,24 @@ export function planOf(seed: number, actions: number): Turn[] {
     byName: below(5) === 0,
     flag: below(2) === 0,
   });
-  const step = (app: number): Step => ({
-    ...plain(app),
-    ...(below(4) === 0 && {
-      churn: {
-        how: oneOf(["rebuild", "reorder", "recycle"] as const),
-        index: below(3),
-        ...(below(4) === 0 && { afterMs: below(30) }),
-      },
-    }),
-    ...(below(12) === 0 && { bystander: oneOf(["get_app_state", "screenshot", "act", "act"] as const) }),
-  });
+  const point = (): HoldPoint =>
+    below(2) ? { among: ["act"], nth: 1 + below(3) } : { among: ["inspect", "read", "act"], nth: 2 + below(6) };
+  function churn({ deed }: Step): Churn | undefined {
+    const how = oneOf([
+      "rebuild",
+      "reorder",
+      "recycle",
+      ...(deeds[deed].on === "field" ? ["refocus" as const] : []),
+    ] as const);
+    if (race) return below(2) ? { how, afterMs: below(raceMs) } : undefined;
+    if (below(5) === 0) return { how, index: below(3) };
+    return below(4) === 0 ? { how, at: point() } : undefined;
+  }
+  function step(app: number): Step {
+    const bare = plain(app);
+    const bystander = below(12) === 0 ? oneOf(["get_app_state", "screenshot", "act", "act"] as const) : undefined;
+    return { ...bare, churn: churn(bare), bystander };
+  }
 
   const count = Math.min(actions, Math.max(2 * faultKinds.length, Math.ceil(actions / actionsPerTurn)));
   const faultEvery = Math.max(1, Math.min(turnsPerFault, Math.floor((count * calmFrom) / faultKinds.length)));

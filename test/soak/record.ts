@@ -10,6 +10,8 @@ export interface Line {
   key?: string;
   value?: string | boolean;
   keys?: string[];
+  /** Of a change that was made at a random moment of a call. */
+  racing?: boolean;
 }
 
 export interface Action {
@@ -23,8 +25,8 @@ export interface Action {
   value?: string | boolean;
   start: number;
   end: number;
-  /** When the last wait that the soak imposed on it was over, such as a card's. */
-  clearedAt?: number;
+  /** It was stopped between two of its requests, and its control was changed there. */
+  held?: boolean;
   /** The first word of the answer, or `lost` if the server died. */
   outcome: string;
   delivery: "none" | "maybe" | "performed";

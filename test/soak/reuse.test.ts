@@ -1,11 +1,14 @@
 // Cases that a soak meets only by chance.
 import { afterAll, expect, test } from "vitest";
-import { Agent, id, testDesktop } from "../rig/index.ts";
+import { id, testDesktop } from "../rig/index.ts";
 import { ChurningApp } from "./app.ts";
 import { emptyRecord } from "./record.ts";
+import { Seat } from "./seat.ts";
 
 const desktop = await testDesktop();
-const agent = await Agent.connect(desktop);
+const seat = new Seat(desktop, "claude-code", emptyRecord());
+await seat.connect();
+const { agent } = seat;
 afterAll(() => agent.close());
 await agent.ok("list_apps");
 const qt = new ChurningApp(desktop, "qt5", { x: 100, y: 100 }, emptyRecord());
@@ -45,6 +48,36 @@ test.each([
   await qt.tell({ do: "sync" });
   expect(qt.log.filter(({ event }) => event === "text")).toEqual([]);
   expect(text).toMatch(/^element_not_found: .*something else[^]*delivery: none$/);
+});
+
+test.each([
+  ["type_text", { text: "stray", keystrokes: true }],
+  ["paste_text", { text: "stray" }],
+  ["press_key", { key: "x" }],
+])("if the app moves the focus just before the keys of %s, no field gets them", async (tool, args) => {
+  const element = id(await agent.ok("get_app_state", { app }), /textbox/);
+  await agent.ok("press_key", { element, key: "End" });
+  const key = /textbox "Note (\w+)"/.exec(await agent.ok("get_app_state", { app }))![1];
+  let text = "";
+  const call = async () => (text = await seat.call(tool, { element, ...args }));
+  await seat.hold.during({ among: ["act"], nth: 1 }, call, () => qt.tell({ do: "refocus", kind: "field", key }));
+  await qt.tell({ do: "sync" });
+  expect(qt.log.filter(({ event }) => event === "text")).toEqual([]);
+  expect(text).toMatch(/^focus_unverified: .*moved the focus[^]*delivery: none$/);
+});
+
+test("a button that has another name only under the pointer is clicked", async () => {
+  const state = await agent.ok("get_app_state", { app });
+  const [element, key] = [id(state, /button "Send/), /button "Send (\w+)"/.exec(state)![1]];
+  await qt.tell({ do: "rename on hover" });
+  const from = qt.log.length;
+  for (let round = 0; round < 5; round++) {
+    await agent.ok("hover", { element: id(state, /checkbox/) });
+    await agent.ok("get_app_state", { app });
+    await agent.ok("click", { element });
+  }
+  await qt.tell({ do: "sync" });
+  expect(qt.log.slice(from)).toMatchObject(Array(5).fill({ event: "press", key }));
 });
 
 test("a click finds a button that has been moved but not yet laid out", async () => {

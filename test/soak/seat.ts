@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { Agent } from "../../scripts/desktop/agent.ts";
 import type { Desktop } from "../../scripts/desktop/desktop.ts";
 import type { ChurningApp } from "./app.ts";
+import { Hold } from "./hold.ts";
 import { deeds, type Deed, type Step } from "./plan.ts";
 import { now, tokenOf, type Action, type Record } from "./record.ts";
 
@@ -20,6 +21,7 @@ export class Seat {
   agent!: Agent;
   /** Of this connection. */
   name = "";
+  readonly hold: Hold;
   #connections = 0;
   readonly #views = new Map<string, { controls: Map<number, Known>; status?: number; doubted?: boolean }>();
 
@@ -27,11 +29,14 @@ export class Seat {
     readonly desktop: Desktop,
     readonly client: string,
     readonly record: Record,
-  ) {}
+  ) {
+    this.hold = new Hold(join(desktop.folder, `${client}.hold`));
+  }
 
   async connect(): Promise<void> {
     await this.agent?.close();
-    const env = { NODE_OPTIONS: `--import=${JSON.stringify(join(import.meta.dirname, "heap-probe.js"))}` };
+    const probes = ["heap", "hold"].map((name) => JSON.stringify(join(import.meta.dirname, `${name}-probe.js`)));
+    const env = { NODE_OPTIONS: probes.map((path) => `--import=${path}`).join(" "), SOAK_HOLD: this.hold.path };
     this.agent = await Agent.connect(this.desktop, { name: this.client, env });
     this.name = `${this.client}#${++this.#connections}`;
     this.#views.clear();

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { faults } from "./faults.ts";
 import { deeds, type Fault, type Step, type Turn } from "./plan.ts";
+import type { Action } from "./record.ts";
 import type { Seat } from "./seat.ts";
 import type { Stage } from "./stage.ts";
 
@@ -35,21 +36,33 @@ async function unleash(stage: Stage, seat: Seat, fault: Fault) {
 async function take(stage: Stage, seat: Seat, step: Step, undisturbed: boolean): Promise<void> {
   const { churn, bystander } = step;
   const app = [...stage.apps.slice(step.app), ...stage.apps].find(({ away }) => !away)!;
-  const change = () => churn && app.tell({ do: churn.how, kind: deeds[step.deed].on, index: churn.index });
-  await seat.prepare(app);
-  if (churn?.afterMs === undefined) await change();
-  const { done } = seat.begin(app, step);
+  const change = (facts: object) => app.tell({ do: churn!.how, kind: deeds[step.deed].on, ...facts });
   const other = stage.seats[(stage.seats.indexOf(seat) + (step.flag ? 1 : 2)) % stage.seats.length]!;
-  const meanwhile = async () => {
+  const standBy = async () => {
     if (bystander === "screenshot") await other.call("screenshot", { app: `pid:${app.pid}` });
     else if (bystander) await other.look(app);
     return bystander === "act" && undisturbed ? other.begin(app, { ...step, index: step.index + 1 }).done : undefined;
   };
-  const [, intrusion] = await Promise.all([
-    done,
-    meanwhile(),
-    churn?.afterMs !== undefined && sleep(churn.afterMs).then(change),
-  ]);
+  let action!: Action;
+  let intruding!: Promise<Action | undefined>;
+  const call = () => {
+    const begun = seat.begin(app, step);
+    [action, intruding] = [begun.action, standBy()];
+    return begun.done;
+  };
+
+  await seat.prepare(app);
+  if (churn?.at) {
+    const changeHere = () => intruding.then(() => change({ key: action.key, drawn: true }));
+    const held = await seat.hold.during(churn.at, call, changeHere);
+    Object.assign(action, { held });
+  } else if (churn?.afterMs !== undefined) {
+    await Promise.all([call(), sleep(churn.afterMs).then(() => change({ key: action.key, racing: true }))]);
+  } else {
+    if (churn) await change({ index: churn.index });
+    await call();
+  }
+  const intrusion = await intruding;
   // It found control free, and took it.
   if (intrusion && intrusion.outcome !== "busy") await stage.endTurn();
 }

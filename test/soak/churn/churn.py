@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
+from functools import partial
 
 KINDS = ["button", "checkbox", "field", "row"]
 LABELS = {"button": "Send", "checkbox": "Flag", "field": "Note", "row": "Order"}
@@ -43,7 +44,7 @@ class Control:
 
 
 class Churn:
-    """A toolkit adds `create`, `dress`, `arrange`, `discard`, `uncheck` and `say`."""
+    """A toolkit adds `create`, `dress`, `arrange`, `discard`, `uncheck`, `focus`, `say` and `when_drawn`."""
 
     def __init__(self):
         self.numbers = itertools.count(1)
@@ -117,17 +118,30 @@ class Churn:
         if command["do"] == "reuse":
             self.reuses_when = command["when"]
         elif command["do"] != "sync":
-            controls, index = self.controls[command["kind"]], command["index"]
-            before = [control.key for control in controls]
-            if command["do"] == "recycle":
-                self.assign(controls[index])
-            elif command["do"] == "rebuild":
-                old, controls[index] = controls[index], self.fresh(command["kind"])
-                self.discard(old)
-                self.arrange(command["kind"])
-            else:
-                controls[index], controls[index - 1] = controls[index - 1], controls[index]
-                self.arrange(command["kind"])
-            pairs = zip(before, (control.key for control in controls), strict=True)
-            record("churn", how=command["do"], keys=[key for pair in pairs if pair[0] != pair[1] for key in pair])
-        record("done", id=command["id"])
+            self.change(command)
+        done = partial(record, "done", id=command["id"])
+        if command.get("drawn"):
+            self.when_drawn(done)
+        else:
+            done()
+
+    def change(self, command):
+        """The control is given by its index or its key. If that key has gone, nothing changes."""
+        controls = self.controls[command["kind"]]
+        before = [control.key for control in controls]
+        if "index" not in command and command["key"] not in before:
+            return
+        index = command["index"] if "index" in command else before.index(command["key"])
+        if command["do"] == "refocus":
+            self.focus(controls[index - 1])
+        elif command["do"] == "recycle":
+            self.assign(controls[index])
+        elif command["do"] == "rebuild":
+            old, controls[index] = controls[index], self.fresh(command["kind"])
+            self.discard(old)
+            self.arrange(command["kind"])
+        else:
+            controls[index], controls[index - 1] = controls[index - 1], controls[index]
+            self.arrange(command["kind"])
+        keys = [key for key, control in zip(before, controls, strict=True) if key != control.key] or [before[index]]
+        record("churn", how=command["do"], keys=keys, racing=command.get("racing", False))

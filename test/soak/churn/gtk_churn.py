@@ -97,5 +97,14 @@ class GtkChurn(Churn):
     def uncheck(self, control):
         control.widget.set_active(False)
 
+    def focus(self, control):
+        control.widget.grab_focus()
+
     def say(self, text):
         self.status.set_label(text)
+
+    def when_drawn(self, then):
+        clock = self.window.get_frame_clock()
+        waiting = clock.connect("after-paint", lambda _: (clock.disconnect(waiting), then()))
+        self.window.queue_draw()
+        clock.request_phase(Gdk.FrameClockPhase.AFTER_PAINT)

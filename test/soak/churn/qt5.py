@@ -14,6 +14,17 @@ class Listener(QObject):
         return False
 
 
+class Hoverable(Q.QPushButton):
+    renames = False
+
+    def enterEvent(self, _):
+        if self.renames:
+            self.setAccessibleName("Undo")
+
+    def leaveEvent(self, _):
+        self.setAccessibleName("")
+
+
 class QtChurn(Churn):
     def run(self):
         self.window = Q.QWidget(windowTitle=TITLE)
@@ -34,6 +45,12 @@ class QtChurn(Churn):
         QTimer.singleShot(0, lambda: record("ready"))
         app.exec()
 
+    def change(self, command):
+        if command["do"] == "rename on hover":
+            Hoverable.renames = True
+        else:
+            super().change(command)
+
     def field_met(self, happening, widget):
         for control in self.controls["field"]:
             if control.widget is widget:
@@ -47,7 +64,7 @@ class QtChurn(Churn):
             control.outer = control.widget = Q.QLineEdit()
             control.widget.textChanged.connect(lambda text: self.edited(control, text))
         else:
-            control.outer = control.widget = Q.QPushButton("Ship")
+            control.outer = control.widget = Hoverable("Ship")
             control.widget.clicked.connect(lambda: self.pressed(control))
         if control.kind == "row":
             # As many apps make a list: plain boxes, with nothing that says that they are rows.
@@ -82,8 +99,15 @@ class QtChurn(Churn):
     def uncheck(self, control):
         control.widget.setChecked(False)
 
+    def focus(self, control):
+        control.widget.setFocus()
+
     def say(self, text):
         self.status.setText(text)
+
+    def when_drawn(self, then):
+        app.sendPostedEvents(None, QEvent.LayoutRequest)
+        then()
 
 
 app = Q.QApplication([])
