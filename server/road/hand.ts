@@ -89,7 +89,7 @@ export class Hand {
     }
     const clipboard = await this.screen(steps, on);
     const aim = this.aimOf(steps, on);
-    const keyed = first && keySteps.has(first.do) ? this.keyed : undefined;
+    const keyed = this.keyedBy(steps);
     if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
     const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
     const asked = performance.now();
@@ -166,6 +166,12 @@ export class Hand {
     if (!isTarget || !element || this.hasDelivered) return { element: on };
     const now = on ?? this.focus?.element;
     return { element: now && isSameField(element, now) ? now : element, row };
+  }
+
+  /** Where the focus must still be: where the action put it, or else where it was found to be no password field. */
+  private keyedBy(steps: Primitive[]): Detail | undefined {
+    if (!steps[0] || !keySteps.has(steps[0].do) || this.focus?.untold) return undefined;
+    return this.keyed ?? (steps.every(leavesField) ? undefined : this.focus?.element);
   }
 
   private async notBefore(time: number): Promise<void> {

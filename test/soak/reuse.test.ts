@@ -51,15 +51,17 @@ test.each([
 });
 
 test.each([
-  ["type_text", { text: "stray", keystrokes: true }],
-  ["paste_text", { text: "stray" }],
-  ["press_key", { key: "x" }],
-])("if the app moves the focus just before the keys of %s, no field gets them", async (tool, args) => {
+  ["type_text", "a field", { text: "stray", keystrokes: true }],
+  ["paste_text", "a field", { text: "stray" }],
+  ["press_key", "a field", { key: "x" }],
+  ["paste_text", "the app", { text: "stray" }],
+  ["press_key", "the app", { key: "x" }],
+])("if the app moves the focus just before %s reaches %s, no field gets it", async (tool, aim, args) => {
   const element = id(await agent.ok("get_app_state", { app }), /textbox/);
   await agent.ok("press_key", { element, key: "End" });
   const key = /textbox "Note (\w+)"/.exec(await agent.ok("get_app_state", { app }))![1];
   let text = "";
-  const call = async () => (text = await seat.call(tool, { element, ...args }));
+  const call = async () => (text = await seat.call(tool, { ...(aim === "the app" ? { app } : { element }), ...args }));
   await seat.hold.during({ among: ["act"], nth: 1 }, call, () => qt.tell({ do: "refocus", kind: "field", key }));
   await qt.tell({ do: "sync" });
   expect(qt.log.filter(({ event }) => event === "text")).toEqual([]);

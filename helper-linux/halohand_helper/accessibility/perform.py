@@ -1,6 +1,7 @@
 """The primitives that go through accessibility."""
 
 import asyncio
+from typing import NoReturn
 
 from ..failure import Failure
 from ..parts import Action, Data
@@ -35,14 +36,14 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
     if kind == "action":
         index = actions(scene, target, natives).get(step["action"])
         if index is None:
-            raise Failure("action_not_supported", "The element does not list that action.")
+            await _refuse(action, "action_not_supported", "The element does not list that action.")
         await scene.app.send(action, node.path, calls.do_action(index), may_prompt=True)
         if step["action"] == "press" and (delay := press_ms(scene.toolkit, node.role)):
             # A second press during the animation would be lost. Qt's coarse timers can be a twentieth late.
             await asyncio.sleep(delay * 1.06 / 1000)
     elif kind not in abilities(scene, target, interfaces, natives):
         code = "value_not_settable" if kind in ("setText", "insertText", "setNumber") else "action_not_supported"
-        raise Failure(code, f"The element does not have the ability {kind}.")
+        await _refuse(action, code, f"The element does not have the ability {kind}.")
     elif kind == "focus" and scene.toolkit is Toolkit.QT:
         await scene.app.send(action, node.path, calls.do_action(natives.index("setfocus")))
     elif kind == "setText":
@@ -57,6 +58,12 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
         await _select(scene, action, target)
     else:
         await reveal(scene, action, target, step["handle"])
+
+
+async def _refuse(action: Action, code: str, cause: str) -> NoReturn:
+    # An element that has just died can do nothing either, and its death is then the cause to name.
+    await action.look()
+    raise Failure(code, cause)
 
 
 async def _select(scene: Scene, action: Action, target: Target) -> None:

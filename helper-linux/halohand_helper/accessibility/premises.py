@@ -40,6 +40,6 @@ async def _confirm(scene: Scene, answers: Answers, target: Target | None, premis
     if premise.get("focused"):
         # An app that does not believe itself in front names no focus at all.
         focus = target if node.state & State.FOCUSED else await find_focus(scene)
-        if focus and focus.node.path != node.path:
+        if focus and focus.node.path != node.path and focus.address != target.address:
             raise Failure("focus_unverified", "the app has just moved the focus to another element")
         answers.keep_focus(node)
