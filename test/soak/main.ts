@@ -77,7 +77,10 @@ for (const invariant of invariants) {
 }
 if (broke) console.error("The soak could not go on.", broke);
 
-const failed = broke !== undefined || violations.length > 0;
+const changedInCalls = values.race || record.actions.some(({ held }) => held);
+if (!changedInCalls) console.error("No call was held, so no change was made inside one.");
+
+const failed = broke !== undefined || violations.length > 0 || !changedInCalls;
 if (failed || values.keep) {
   const [kept, runtime] = [mkdtempSync(join(tmpdir(), `soak-${seed}-`)), runtimeFolder(desktop.env)];
   const helperLogs = readdirSync(runtime).filter((name) => name.endsWith(".log"));
