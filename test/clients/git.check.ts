@@ -1,15 +1,14 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
 import { checkout } from "../rig/index.ts";
+import { scratch } from "../rig/scratch.ts";
 
 test("a global install from a git URL builds itself, and runs once the clone has gone", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "halohand-git-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratch();
   const [repository, prefix] = [join(folder, "repository"), join(folder, "global")];
   // A repository of its own, which holds the working tree whether that is committed or not.
   await execa`git init --quiet --bare ${repository}`;

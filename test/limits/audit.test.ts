@@ -1,18 +1,11 @@
 // The audit log, written by several servers at once.
 import { execa } from "execa";
-import { mkdtempSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
 import { AuditLog } from "../../server/policy/audit.ts";
+import { scratch } from "../rig/scratch.ts";
 
 const servers = ["claude", "codex", "gemini"];
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "halohand-audit-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
 
 test.each([
   { what: "ten times what a file holds", limit: 5_000_000, files: 10, padding: 2000 },

@@ -1,14 +1,8 @@
-import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { appendFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { AuditLog } from "../../server/policy/audit.ts";
-
-function scratch() {
-  const folder = mkdtempSync(join(tmpdir(), "halohand-audit-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
+import { scratch } from "../rig/scratch.ts";
 
 test("the log rotates, stays private, and reads back in order", () => {
   const log = new AuditLog(join(scratch(), "state"), 1000);

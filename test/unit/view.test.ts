@@ -1,8 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { diff, printedChange } from "../../server/view/diff.ts";
 import { idCounter } from "../../server/view/id-counter.ts";
 import { ElementIds } from "../../server/view/ids.ts";
@@ -11,6 +9,7 @@ import { bestOf, fits, matches } from "../../server/view/match.ts";
 import { addressOf, outline, parseAddress } from "../../server/view/outline.ts";
 import { pointIn, Snapshots } from "../../server/view/snapshots.ts";
 import { caretStops, lengthOf, plainLabel, quote, sliceOf } from "../../server/view/text.ts";
+import { scratch } from "../rig/scratch.ts";
 
 /** From `[role, name, more, ...children]`. An element's handle is its place, unless `more` gives one. */
 function tree(root) {
@@ -167,8 +166,7 @@ test("a long list is shortened so that what follows it still shows", () => {
 });
 
 test("a restarted server does not hand out the ids of its last run", () => {
-  const folder = mkdtempSync(join(tmpdir(), "halohand-ids-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratch();
   const [first, second, third] = [1, 2, 3].map(() => idCounter(() => join(folder, "ids")));
   const ids = [first, second, first, third].flatMap((next) => Array.from({ length: 120 }, next));
   expect(ids[0]).toBe(1);
