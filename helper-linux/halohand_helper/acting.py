@@ -2,16 +2,16 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
-from functools import partial
+from collections.abc import Awaitable, Callable
 
 from .client import Request
 from .clock import now_ms
 from .control.charge import Charge
 from .control.fence import ANYWHERE
 from .failure import Delivery, Failure
+from .last_look import LastLook
 from .overlay.marks import Marks
-from .parts import Accessibility, Confirm, Data, Glance, Hand, Windows
+from .parts import Accessibility, Data, Hand, Windows
 from .scope import Scopes, require_running
 from .settling import Changes, Settling
 
@@ -27,12 +27,12 @@ class _Action:
         self._request = request
         self._scopes = scopes
         self._charge = charge
-        self._accessibility = accessibility
         self.window = scopes.window(request.args)
         self.foreground: bool = request.args["foreground"]
         self.preparing = False
-        self._premises: list[Data] = request.args.get("premises", [])
-        self._glance: Glance | None = None
+        self.last_look = LastLook(
+            request.args.get("premises", []), lambda each: accessibility.confirm(self.window, each)
+        )
         # A drag also lands in the window where it ends.
         ends = (scopes.reachable(step["toWindow"]) for step in request.args["steps"] if step["do"] == "drag")
         self.pids = {self.window.pid, *(window.pid for window in ends)}
@@ -47,50 +47,10 @@ class _Action:
             require_running(pid)
         self.window = self._scopes.window(self._request.args)
 
-    def begin_step(self, preparing: bool) -> None:
-        self.preparing = preparing
-        self._glance = None
-
-    async def look(self, confirm: Confirm | None = None) -> None:
-        if self._premises:
-            with _before_any_event():
-                self._glance = await (confirm or partial(self._accessibility.confirm, self.window))(self._premises)
-
-    async def glance(self) -> bool:
-        glance, self._glance = self._glance, None
-        with _before_any_event():
-            if self._premises and not (glance and await glance()):
-                return False
-        self._use_premises()
-        return True
-
-    async def last_look(self) -> None:
-        if not self._glance:
-            await self.look()
-        if not await self.glance():
-            # What keeps changing, as a moving control does, may hold all the same.
-            await self.look()
-            self._use_premises()
-
-    def _use_premises(self) -> None:
-        self._glance = None
-        if not self.preparing:
-            self._premises = []
-
     def sending(self) -> None:
         self.check()
         if not self.preparing:
             self._request.delivery = "maybe"
-
-
-@contextlib.contextmanager
-def _before_any_event() -> Iterator[None]:
-    try:
-        yield
-    except Failure as failure:
-        # At most, the window has been brought forward and the pointer moved.
-        failure.delivery = "none"
-        raise
 
 
 class Actor:
@@ -176,7 +136,8 @@ class Actor:
         steps = request.args["steps"]
         for index, step in enumerate(steps):
             last = index == len(steps) - 1
-            action.begin_step(step["do"] in _PREPARING and not last)
+            action.preparing = step["do"] in _PREPARING and not last
+            action.last_look.begin_step(action.preparing)
             before = request.delivery
             try:
                 await self._perform(action, step)

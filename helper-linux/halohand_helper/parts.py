@@ -1,16 +1,14 @@
 """What the helper's parts ask of each other. All of it runs on one asyncio loop, which nothing may block."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from .last_look import Glance, LastLook
+
 # A map of the protocol, with the keys that server/helper gives it.
 Data = dict[str, Any]
-# Whether the app still gives the answers that confirmed an action's premises. It takes one round trip.
-Glance = Callable[[], Awaitable[bool]]
-# Raises unless each of an action's premises holds.
-Confirm = Callable[[list[Data]], Awaitable[Glance]]
 
 
 class Rect(NamedTuple):
@@ -53,18 +51,7 @@ class Action(Protocol):
 
     window: Window
     foreground: bool
-
-    async def look(self, confirm: Confirm | None = None) -> None:
-        """Raises if the premises of the action's first event no longer hold.
-
-        A caller that has just read the window gives its own `confirm`, which spares reading it again.
-        """
-
-    async def glance(self) -> bool:
-        """After `look`, when nothing is left to wait for before an event. If false, `last_look` has to follow."""
-
-    async def last_look(self) -> None:
-        """Call when nothing is left to wait for before an event. It is a `glance`, and a `look` where one is needed."""
+    last_look: LastLook
 
     def sending(self) -> None:
         """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""

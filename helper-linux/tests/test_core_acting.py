@@ -66,7 +66,7 @@ class Desktop:
             action.sending()
         for character in step.get("text", ""):
             await asyncio.sleep(0.01)
-            await action.last_look()
+            await action.last_look.take()
             action.sending()
             self.typed += character
 

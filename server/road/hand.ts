@@ -10,6 +10,7 @@ import { has, walk } from "../view/outline.ts";
 import { middleOf } from "../view/snapshots.ts";
 import type { Call } from "./call.ts";
 import { clipboardUseOf } from "./clipboard-use.ts";
+import { isKeyStep, KeyFocus, leavesField } from "./key-focus.ts";
 import { scopeOf } from "./place.ts";
 import { isSameField, premisesOf, withFocusIn } from "./premises.ts";
 import type { Sight } from "./sight.ts";
@@ -45,18 +46,14 @@ interface Sending {
 }
 
 const inputSteps = new Set<Primitive["do"]>(["move", "click", "drag", "wheel", "key", "type"]);
-const keySteps = new Set<Primitive["do"]>(["key", "type", "paste"]);
 
 export const refusePassword = (): Failure => new Failure("password_field", "That is a password field");
 
 export class Hand {
   route: Route = "accessibility";
   readonly sight: Sight;
+  readonly focus = new KeyFocus(() => this.askFocus());
   private readonly began = performance.now();
-  /** The focused element, for as long as nothing has been sent since it was read. */
-  private focus: { element: Detail | undefined; untold?: boolean } | undefined;
-  /** The element that the action has given the focus, until what that prepared has been sent. */
-  private keyed: Detail | undefined;
 
   constructor(
     private readonly call: Call,
@@ -89,8 +86,8 @@ export class Hand {
     }
     const clipboard = await this.screen(steps, on);
     const aim = this.aimOf(steps, on);
-    const keyed = this.keyedBy(steps);
-    if (!this.focus?.untold || !steps.every((step) => staysInField(step, this.focus?.element))) this.focus = undefined;
+    const keyed = this.focus.neededBy(steps);
+    this.focus.noteSending(steps);
     const patience = settling[this.answersDialog(steps, on) ? "patiently" : clipboard ? "fully" : settle];
     const asked = performance.now();
     const sending = this.call.request("act", (epoch) => ({
@@ -111,7 +108,7 @@ export class Hand {
       return;
     }
     await this.call.deliver(sending);
-    this.keyed = undefined;
+    this.focus.noteDelivery();
     if (steps.some((step) => "text" in step)) this.call.wroteAt = performance.now();
     this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");
     if (steps.some((step) => step.do === "paste")) this.route = "clipboard";
@@ -125,18 +122,6 @@ export class Hand {
     return lookAgain(this.target, element);
   }
 
-  /** The element that the agent's keys would reach, if the app tells. */
-  async focused(): Promise<Detail | undefined> {
-    if (this.focus) return this.focus.element;
-    let element = await this.sight.focused();
-    if (!element) {
-      await this.send([{ do: "attend" }], { preparing: true });
-      element = await this.sight.focused();
-    }
-    this.focus = { element };
-    return element;
-  }
-
   /** A text field as the action has left it, if the read that the diff needs anyway shows all of it. */
   async leftIn({ handle, role }: Element): Promise<Element | undefined> {
     if (role !== "textbox" || this.call.batch) return undefined;
@@ -147,31 +132,20 @@ export class Hand {
     return field?.excerpt ? undefined : field;
   }
 
-  /** The keys that follow are meant for this element, which the app has named as the focused one. */
-  keepKeysIn(element: Detail): Detail {
-    this.keyed = element;
-    return element;
-  }
-
-  /** For a field that was just clicked, in an app that does not tell its focus. */
-  takeAsFocused(element: Detail): Detail {
-    this.focus = { element, untold: true };
-    return element;
+  private async askFocus(): Promise<Detail | undefined> {
+    const element = await this.sight.focused();
+    if (element) return element;
+    await this.send([{ do: "attend" }], { preparing: true });
+    return this.sight.focused();
   }
 
   /** Until the action has begun, its target must stay as the agent named it, however often it was read on the way. */
   private aimOf(steps: Primitive[], on: Element | undefined): { element?: Element; row?: Element } {
     const { element, row } = this.target;
-    const isTarget = on ? on.handle === element?.handle : steps.some((step) => keySteps.has(step.do));
+    const isTarget = on ? on.handle === element?.handle : steps.some(isKeyStep);
     if (!isTarget || !element || this.hasDelivered) return { element: on };
-    const now = on ?? this.focus?.element;
+    const now = on ?? this.focus.lastRead;
     return { element: now && isSameField(element, now) ? now : element, row };
-  }
-
-  /** Where the focus must still be: where the action put it, or else where it was found to be no password field. */
-  private keyedBy(steps: Primitive[]): Detail | undefined {
-    if (!steps[0] || !keySteps.has(steps[0].do) || this.focus?.untold) return undefined;
-    return this.keyed ?? (steps.every(leavesField) ? undefined : this.focus?.element);
   }
 
   private async notBefore(time: number): Promise<void> {
@@ -193,8 +167,8 @@ export class Hand {
       // A file dialog would open it, or save over it.
       if ("text" in step && this.sight.window.kind === "dialog" && namesOwnFile(step.text)) throw ownFile();
     }
-    const keys = steps.filter((step) => keySteps.has(step.do));
-    const focused = keys.length > 0 ? await this.focused() : undefined;
+    const keys = steps.filter(isKeyStep);
+    const focused = keys.length > 0 ? await this.focus.read() : undefined;
     const use = await clipboardUseOf(this.sight, steps, on, focused);
     const writes = steps.some((step) => /^(setText|insertText|selectText)$/.test(step.do));
     if (on && has(on, "password") && (writes || use)) throw refusePassword();
@@ -221,14 +195,6 @@ export class Hand {
     return truncated || [...walk(roots)].some(({ element }) => has(element, "password"));
   }
 }
-
-const staysInField = (step: Primitive, field: Element | undefined): boolean =>
-  step.do === "selectText" ||
-  (step.do === "type" && !(field && has(field, "multiline") ? /\t/ : /[\t\n]/).test(step.text));
-
-/** The keys that can neither write into a field nor copy from it. */
-const leavesField = (step: Primitive): boolean =>
-  step.do === "key" && /^(Tab|Enter|Escape|F\d|F1[0-2])$/.test(step.key);
 
 function pointerIn(steps: Primitive[]): Point | undefined {
   for (const step of steps) {

@@ -83,7 +83,7 @@ class App:
         """
         link = await self.link()
         if not self._direct:
-            await action.last_look()
+            await action.last_look.take()
             action.sending()
             link.deliver(path, *changes)
             await link.ask(calls.ROOT, calls.ROLE)
@@ -95,7 +95,7 @@ class App:
                 lane = self._open()
                 await lane.ask(calls.ROOT, calls.ROLE)
             before = await self._windows(link) if may_prompt and self.toolkit.gtk3_widgets else None
-            await action.last_look()
+            await action.last_look.take()
             action.sending()
             lane.deliver(path, *changes)
             if before is not None:

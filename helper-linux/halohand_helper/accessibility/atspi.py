@@ -7,7 +7,8 @@ from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
 from ..failure import Failure
-from ..parts import Action, Confirm, Data, Glance, Window
+from ..last_look import Glance
+from ..parts import Action, Data, Window
 from ..programs.processes import mapped_files
 from . import calls, contents
 from .app import App
@@ -88,7 +89,7 @@ class Atspi:
         async with self._looking(action.window, "perform", step["handle"]) as found:
             scene = _required(found)
             target = await locate(scene, step["handle"])
-            await action.look(partial(confirm, scene, {step["handle"]: target}))
+            await action.last_look.begin(partial(confirm, scene, {step["handle"]: target}))
         sent = _Noting(action)
         try:
             await perform(scene, sent, target, step)
@@ -180,17 +181,9 @@ class _Noting:
     def __init__(self, action: Action) -> None:
         self.window = action.window
         self.foreground = action.foreground
+        self.last_look = action.last_look
         self.anything = False
         self._action = action
-
-    async def look(self, confirm: Confirm | None = None) -> None:
-        await self._action.look(confirm)
-
-    async def glance(self) -> bool:
-        return await self._action.glance()
-
-    async def last_look(self) -> None:
-        await self._action.last_look()
 
     def sending(self) -> None:
         self._action.sending()

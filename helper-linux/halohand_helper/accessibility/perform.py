@@ -62,7 +62,7 @@ async def perform(scene: Scene, action: Action, target: Target, step: Data) -> N
 
 async def _refuse(action: Action, code: str, cause: str) -> NoReturn:
     # An element that has just died can do nothing either, and its death is then the cause to name.
-    await action.look()
+    await action.last_look.begin()
     raise Failure(code, cause)
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..failure import Failure
-from ..parts import Data, Glance
+from ..last_look import Glance
+from ..parts import Data
 from ..rectangles import contains
 from . import calls
 from .branch import side_by_side

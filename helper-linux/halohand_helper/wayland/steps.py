@@ -116,7 +116,7 @@ class Steps:
         await self._taken()
 
     async def _sending(self, at: Point | None = None) -> None:
-        await self._action.last_look()
+        await self._action.last_look.take()
         await self._windows.layout.catch_up()
         if not self._windows.require(self._window).focused:
             raise Failure("window_not_focused", "another window took the focus")

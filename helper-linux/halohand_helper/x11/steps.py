@@ -157,7 +157,7 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
-                await self._action.last_look()
+                await self._action.last_look.take()
                 time = self._presence.seat.connection.time()
                 for keysym in keysyms[done : done + _BURST]:
                     if not (stroke := keymap.stroke(keysym)):
@@ -221,7 +221,7 @@ class Steps:
         if not sent:
             await self._require_pointer(point)
         async with self._presence.at(self._window, sent=sent, hovering=button is None):
-            await (self._action.last_look() if sent else self._take_aim(point))
+            await (self._action.last_look.take() if sent else self._take_aim(point))
             at = _on_screen(self._action.window, point)
             for index in range(count):
                 await asyncio.sleep(_BETWEEN_CLICKS_S if index else 0)
@@ -300,13 +300,13 @@ class Steps:
 
     async def _take_aim(self, point: Data) -> None:
         """The move takes a while, so the last question to the app comes after it."""
-        await self._action.look()
+        await self._action.last_look.begin()
         self._aim(point)
-        if not await self._action.glance():
+        if not await self._action.last_look.stands():
             # The pointer itself may have changed it, as on a button that says "Unfollow" only then.
             self._presence.pointer.park()
             await self._taken()
-            await self._action.last_look()
+            await self._action.last_look.take()
             self._aim(point)
 
     def _aim(self, point: Data) -> None:

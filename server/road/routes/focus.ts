@@ -25,7 +25,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
     if (!clickedField || !hasCode(thrown, "window_not_focused")) throw thrown;
     return "untold" as const;
   });
-  if (already && already !== "untold") return hand.keepKeysIn(already);
+  if (already && already !== "untold") return hand.focus.keepIn(already);
 
   if (abilities.includes("focus")) {
     await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
@@ -37,7 +37,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
       next: "Click it instead.",
     });
   }
-  if (already === "untold") return hand.takeAsFocused(await hand.sight.inspect(handle));
+  if (already === "untold") return hand.focus.assume(await hand.sight.inspect(handle));
   const found: { element?: Detail } = {};
   await eventually(
     hand.sight,
@@ -47,7 +47,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
   if (!found.element) {
     throw new Failure("focus_unverified", `The ${element.role} did not take the focus`);
   }
-  return hand.keepKeysIn(found.element);
+  return hand.focus.keepIn(found.element);
 }
 
 /** Focus selects all of a field in some toolkits and a click moves the caret, so what is typed next would go astray. */
@@ -65,7 +65,7 @@ async function focusKeepingCaret(hand: Hand, was: Detail): Promise<Detail> {
 }
 
 async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promise<Detail | undefined> {
-  const focused = await (afresh ? hand.sight.focused() : hand.focused());
+  const focused = await (afresh ? hand.sight.focused() : hand.focus.read());
   if (!focused || focused.handle === element.handle) return focused;
   if (!/^(document|table|tree|list|listbox|combobox|spinbutton|scrollarea|window|dialog|row)$/.test(element.role)) {
     return undefined;
@@ -81,5 +81,5 @@ async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promi
 export async function aimKeys(hand: Hand, { element, point }: Target): Promise<Detail | undefined> {
   if (element) return focusKeepingCaret(hand, element);
   if (point) await hand.send([{ do: "click", at: point, ...leftClick, modifiers: [] }]);
-  return hand.focused();
+  return hand.focus.read();
 }

@@ -113,7 +113,7 @@ function pasteChord({ sight }: Hand, field: Detail | undefined): Chord {
 /** Tab and Enter can move the focus into a password field, so the hand looks again after each. */
 async function typeKeys(hand: Hand, text: string, manner: Manner): Promise<void> {
   for (let rest = text; rest;) {
-    const field = await hand.focused();
+    const field = await hand.focus.read();
     const staysInField = field ? field.role === "terminal" || (isMultiline(field) && has(field, "editable")) : false;
     const end = rest.search(staysInField ? /\t/ : /[\t\n]/) + 1 || rest.length;
     if (manner !== "keystrokes" && !/^[\t\n]/.test(rest)) refuseIfControl(field);
