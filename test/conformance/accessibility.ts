@@ -59,9 +59,8 @@ export function accessibility(scene: Scene, has: { table: boolean; rowsInViewAlo
     const meantFor = async (name: string) => ({
       premises: [{ handle: await window.handle(name), role: "textbox", focused: true } as const],
     });
-    const handle = await window.handle("Notes");
     await form.set("Notes", "");
-    await window.act([(await can(handle, "focus")) ? { do: "focus", handle } : click(await form.middle("Notes"))]);
+    await window.act([click(await form.middle("Notes"))]);
     await window.act([key("a")], await meantFor("Notes"));
     await form.holds("Notes", "a");
     await fails(window.act([key("x")], await meantFor("Name")), "focus_unverified", "none");
