@@ -98,7 +98,7 @@ final class Acting {
       throw Failure(.elementNotClickable, "the element has just moved")
     }
     if try premise["focused"].given?.flag() == true, let focus = try scene.focused(),
-      focus.node.identity != part.node.identity
+      focus.node.identity != part.node.identity && focus.role != "option"
     {
       throw Failure(.focusUnverified, "the app has just moved the focus to another element")
     }

@@ -42,7 +42,7 @@ export type Rules = z.infer<typeof rules>;
 
 /**
  * What an action relies on: that the element is there with this role and name, shows at the point `at`, and, if
- * `focused`, has not lost the window's focus to another.
+ * `focused`, has not lost the window's focus. A browser calls a field's highlighted `option` focused, which is no loss.
  */
 const premise = z.object({
   handle: text,
@@ -189,9 +189,9 @@ export const operations = {
   /**
    * Runs the steps, checking the epoch, the lock, the window and the fence before each event. It checks `premises` as
    * late as it can before the first: an element that is gone or has another role or name answers `element_not_found`,
-   * one that has moved `element_not_clickable`, and one that has lost the focus `focus_unverified`. Input that cannot
-   * reach the window in the background answers `window_not_focused`, unless `foreground` allows the window to be
-   * raised and focused.
+   * one that has moved or lies under another control `element_not_clickable`, and one that has lost the focus
+   * `focus_unverified`. Input that cannot reach the window in the background answers `window_not_focused`, unless
+   * `foreground` allows the window to be raised and focused.
    * With `clipboard`, the steps and the settling see the agent's own clipboard, and the person's is put back.
    * The named pointer shows at `point`.
    *

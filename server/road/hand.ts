@@ -108,7 +108,7 @@ export class Hand {
       return;
     }
     await this.call.deliver(sending);
-    this.focus.noteDelivery();
+    this.focus.noteDelivery(steps);
     if (steps.some((step) => "text" in step)) this.call.wroteAt = performance.now();
     this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");
     if (steps.some((step) => step.do === "paste")) this.route = "clipboard";

@@ -12,7 +12,7 @@ export const leavesField = (step: Primitive): boolean =>
 export class KeyFocus {
   /** For as long as nothing has been sent since it was read. */
   private known: { element: Detail | undefined; untold?: boolean } | undefined;
-  /** The element that the action has given the focus, until what that prepared has been sent. */
+  /** The element that the action has given the focus, until it sends something that can move the focus on. */
   private given: Detail | undefined;
 
   constructor(private readonly ask: () => Promise<Detail | undefined>) {}
@@ -39,20 +39,27 @@ export class KeyFocus {
     return element;
   }
 
-  /** Where these steps need it to be still: where the action put it, or else where no password field was found. */
+  /** Where these steps need it to be still: where the action put it, or else where it was found and checked. */
   neededBy(steps: Primitive[]): Detail | undefined {
     if (!steps[0] || !isKeyStep(steps[0]) || this.known?.untold) return undefined;
-    return this.given ?? (steps.every(leavesField) ? undefined : this.lastRead);
+    const element = this.given ?? (steps.every(worksAnywhere) ? undefined : this.lastRead);
+    // An open menu or list takes the keys, whatever the app then calls focused.
+    return element && !/^(menu.*|option|listbox)$/.test(element.role) ? element : undefined;
   }
 
   noteSending(steps: Primitive[]): void {
     if (!this.known?.untold || !steps.every((step) => staysInField(step, this.lastRead))) this.known = undefined;
   }
 
-  noteDelivery(): void {
-    this.given = undefined;
+  noteDelivery(steps: Primitive[]): void {
+    const { given } = this;
+    const stays = (step: Primitive): boolean =>
+      given?.role === "slider" || (given?.role === "textbox" && staysInField(step, given));
+    if (!steps.every(stays)) this.given = undefined;
   }
 }
+
+const worksAnywhere = (step: Primitive): boolean => step.do === "key" && step.key !== "Enter" && leavesField(step);
 
 const staysInField = (step: Primitive, field: Element | undefined): boolean =>
   step.do === "selectText" ||

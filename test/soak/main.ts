@@ -63,7 +63,7 @@ const memory = growthOf(record.samples).map(
 const latest = overtakenMs.length > 0 ? `, by ${Math.max(...overtakenMs).toFixed(1)} ms at most` : "";
 const inCalls = values.race
   ? `${churns.filter(({ racing }) => racing).length} racing a call, of which ${overtakenMs.length} overtook it${latest}`
-  : `${record.actions.filter(({ held }) => held).length} inside a call`;
+  : `${record.actions.filter(({ held }) => held).length} inside a call before it had landed`;
 console.log(`Seed ${seed}, ${seconds()} s
 actions     ${record.actions.length} attempted, ${landed} landed
 answers     ${tally(record.actions.map(({ outcome }) => outcome))}
@@ -77,8 +77,8 @@ for (const invariant of invariants) {
 }
 if (broke) console.error("The soak could not go on.", broke);
 
-const changedInCalls = values.race || record.actions.some(({ held }) => held);
-if (!changedInCalls) console.error("No call was held, so no change was made inside one.");
+const changedInCalls = churns.some(({ racing }) => racing) || record.actions.some(({ held }) => held);
+if (!changedInCalls) console.error("No change was made inside a call.");
 
 const failed = broke !== undefined || violations.length > 0 || !changedInCalls;
 if (failed || values.keep) {

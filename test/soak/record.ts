@@ -25,7 +25,7 @@ export interface Action {
   value?: string | boolean;
   start: number;
   end: number;
-  /** It was stopped between two of its requests, and its control was changed there. */
+  /** It was stopped between two of its requests before it had landed, and its control was changed there. */
   held?: boolean;
   /** The first word of the answer, or `lost` if the server died. */
   outcome: string;

@@ -53,9 +53,13 @@ async function take(stage: Stage, seat: Seat, step: Step, undisturbed: boolean):
 
   await seat.prepare(app);
   if (churn?.at) {
-    const changeHere = () => intruding.then(() => change({ key: action.key, drawn: true }));
-    const held = await seat.hold.during(churn.at, call, changeHere);
-    Object.assign(action, { held });
+    const from = app.log.length;
+    await seat.hold.during(churn.at, call, async () => {
+      await intruding;
+      await change({ key: action.key, drawn: true });
+      // Some holds come after the action has landed, and try only its verification.
+      action.held = app.log[from]?.event === "churn";
+    });
   } else if (churn?.afterMs !== undefined) {
     await Promise.all([call(), sleep(churn.afterMs).then(() => change({ key: action.key, racing: true }))]);
   } else {

@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, AsyncIterator, Callable, Hashable
 from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
+from ..clock import now_ms
 from ..failure import Failure
 from ..last_look import Glance
 from ..parts import Action, Data, Window
@@ -23,12 +24,16 @@ from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
-from .premises import confirm
+from .premises import NoFocus, confirm
 from .reading import read_under, read_window
 from .scene import Scene
 from .switches import why_treeless
 from .target import Target, cell_target, locate
 from .waking import wake
+
+# How long a busy app may take to tell its focus again.
+_FOCUS_MS = 500
+_FOCUS_LOOK_S = 0.01
 
 
 class Atspi:
@@ -82,8 +87,16 @@ class Atspi:
         return {"element": await detail(grid.scene, target, args["valueLength"])}
 
     async def confirm(self, window: Window, premises: list[Data]) -> Glance:
-        async with self._looking(window, *((premise["handle"], "at" in premise) for premise in premises)) as scene:
-            return await confirm(_required(scene), {}, premises)
+        look = [(premise["handle"], "at" in premise) for premise in premises]
+        deadline = now_ms() + _FOCUS_MS
+        while True:
+            try:
+                async with self._looking(window, *look) as scene:
+                    return await confirm(_required(scene), {}, premises)
+            except NoFocus:
+                if now_ms() > deadline:
+                    raise
+                await asyncio.sleep(_FOCUS_LOOK_S)
 
     async def perform(self, action: Action, step: Data) -> None:
         async with self._looking(action.window, "perform", step["handle"]) as found:

@@ -5,11 +5,11 @@ from . import calls
 from .branch import Branch
 from .grid import open_grid
 from .handles import Address
-from .native import State, state_bits
-from .place import Sight, top_place
+from .native import CONTROLLED_BY, State, state_bits
+from .place import Place, Sight, top_place
 from .scene import Scene
 from .sheets import cursor
-from .target import Target, cell_target, in_table, locate, place_of
+from .target import Target, cell_target, in_table, locate, place_if_there, place_of
 from .vocabulary import CONTROLS, FIELDS
 from .walk import Walk
 
@@ -31,10 +31,10 @@ def likeliest(focused: list[Data]) -> Data | None:
 
 async def find_focus(scene: Scene) -> Target | None:
     app, window = scene.app, scene.window
-    if app.last_focus and app.last_focus[0] == window.id and not window.may_have_popups:
-        path = app.last_focus[1]
-        if state_bits(await scene.link.one(path, calls.STATE)) & State.FOCUSED:
-            return await _inside(scene, await in_table(scene, Address(path), await place_of(scene, path)))
+    last = app.last_focus
+    may_stand = last and last[0] == window.id and not window.may_have_popups
+    if last and may_stand and (target := await _if_still_focused(scene, last[1])):
+        return await _inside(scene, target)
     app.last_focus = None
     target = await _search(scene, Sight.SHOWN)
     if not target or (scene.toolkit.web and target.node.role == "document"):
@@ -43,6 +43,14 @@ async def find_focus(scene: Scene) -> Target | None:
         final = target.node.role in _FINAL or bool(target.place.parent and target.place.parent.in_document)
         app.last_focus = (window.id, target.node.path) if final and target.node.role != "document" else None
     return await _inside(scene, target) if target else None
+
+
+async def _if_still_focused(scene: Scene, path: str) -> Target | None:
+    if not state_bits(await scene.link.one(path, calls.STATE)) & State.FOCUSED:
+        return None
+    # A field goes on saying so in a browser's tab that is no longer in front.
+    place = await place_if_there(scene, path)
+    return await in_table(scene, Address(path), place) if place and place.sight is not Sight.HIDDEN else None
 
 
 async def _search(scene: Scene, reach: Sight) -> Target | None:
@@ -66,8 +74,19 @@ async def _out_of_view(scene: Scene) -> Target | None:
 
 
 async def _inside(scene: Scene, target: Target) -> Target:
-    """A sheet keeps the focus for its cell."""
+    """A sheet keeps the focus for its cell. A browser names a field's highlighted suggestion, and not the field."""
+    if scene.toolkit.web and target.node.role == "option":
+        return await _suggesting_field(scene, target.place) or target
     grid = await open_grid(scene, target.place)
     if grid and grid.sheet and (position := await cursor(grid)):
         return await cell_target(grid, *position)
     return target
+
+
+async def _suggesting_field(scene: Scene, option: Place) -> Target | None:
+    choices = option.nearest("listbox")
+    relations = await scene.link.one(choices.node.path, calls.RELATIONS) if choices else None
+    for node in await scene.nodes(calls.related(relations, CONTROLLED_BY)):
+        if node.state & State.EDITABLE and node.state & State.EXPANDED:
+            return Target(Address(node.path), await place_of(scene, node.path))
+    return None

@@ -50,7 +50,7 @@ class State:
     READ_ONLY = 1 << 43
 
 
-LABELLED_BY, FLOWS_TO, FLOWS_FROM = 2, 10, 11
+LABELLED_BY, CONTROLLED_BY, FLOWS_TO, FLOWS_FROM = 2, 4, 10, 11
 
 
 def state_bits(words: Sequence[int] | None) -> int:

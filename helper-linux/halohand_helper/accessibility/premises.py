@@ -9,12 +9,20 @@ from ..parts import Data
 from ..rectangles import contains
 from . import calls
 from .branch import side_by_side
+from .covers import is_covered
 from .detail import bounds_of, element_of
 from .focus import find_focus
 from .glance import Answers
 from .native import State
 from .scene import Scene
 from .target import Target, locate
+
+
+class NoFocus(Failure):
+    """A dialog that has just opened would get the keys. Or the app has yet to learn that it has our attention."""
+
+    def __init__(self) -> None:
+        super().__init__("focus_unverified", "the element has just lost the focus")
 
 
 async def confirm(scene: Scene, located: Mapping[str, Target], premises: list[Data]) -> Glance:
@@ -36,11 +44,21 @@ async def _confirm(scene: Scene, answers: Answers, target: Target | None, premis
         bounds = await bounds_of(scene, target)
         if not (bounds and contains(bounds, at["x"], at["y"])):
             raise Failure("element_not_clickable", "the element has just moved")
+        if await is_covered(scene, target.place, at["x"], at["y"]):
+            raise Failure("element_not_clickable", "another control lies over the element")
         if node.extents:
             answers.keep(node.path, scene.extents, node.extents)
     if premise.get("focused"):
-        # An app that does not believe itself in front names no focus at all.
-        focus = target if node.state & State.FOCUSED else await find_focus(scene)
-        if focus and focus.node.path != node.path and focus.address != target.address:
-            raise Failure("focus_unverified", "the app has just moved the focus to another element")
+        if not node.state & State.FOCUSED:
+            await _confirm_focus(scene, target)
         answers.keep_focus(node)
+
+
+async def _confirm_focus(scene: Scene, target: Target) -> None:
+    focus = await find_focus(scene)
+    if not focus:
+        raise NoFocus()
+    is_same = focus.node.path == target.node.path or focus.address == target.address
+    # A browser calls a field's highlighted suggestion focused, and the keys still go to the field.
+    if not is_same and not (scene.toolkit.web and focus.node.role == "option"):
+        raise Failure("focus_unverified", "the app has just moved the focus to another element")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from itertools import dropwhile, pairwise
 
+from ..failure import Failure
 from . import calls, gtk4, java, writer
 from .grid import Grid, may_be_grid, open_grid
 from .handles import Address, gone
@@ -67,6 +68,15 @@ async def place_of(scene: Scene, path: str) -> Place:
     if scene.toolkit is Toolkit.OFFICE:
         await writer.correct_lineage(scene, nodes)
     return reduce(partial(enter, scene), nodes[1:], top_place(scene, nodes[0]))
+
+
+async def place_if_there(scene: Scene, path: str) -> Place | None:
+    try:
+        return await place_of(scene, path)
+    except Failure as failure:
+        if failure.code != "element_not_found":
+            raise
+        return None
 
 
 def _may_be_popup(scene: Scene, top: Node) -> bool:

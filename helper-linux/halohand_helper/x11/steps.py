@@ -157,6 +157,9 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
+                if self._windows.is_behind_dialog(self._window):
+                    # The toolkit would hand the keys on to it, and nobody has checked what has the focus there.
+                    raise Failure("focus_unverified", "a dialog has opened, and would get the keys")
                 await self._action.last_look.take()
                 time = self._presence.seat.connection.time()
                 for keysym in keysyms[done : done + _BURST]:
@@ -302,7 +305,13 @@ class Steps:
         """The move takes a while, so the last question to the app comes after it."""
         await self._action.last_look.begin()
         self._aim(point)
-        if not await self._action.last_look.stands():
+        if await self._action.last_look.stands():
+            return
+        try:
+            await self._action.last_look.take()
+        except Failure as failure:
+            if failure.code not in ("element_not_found", "element_not_clickable"):
+                raise
             # The pointer itself may have changed it, as on a button that says "Unfollow" only then.
             self._presence.pointer.park()
             await self._taken()

@@ -65,7 +65,7 @@ public sealed class Reader(Clock clock, IWindows windows, ITrees trees)
             if (premise.Has("at") && known.Node.Facts.Bounds?.Contains(window.Bounds.Origin + Spot.Of(premise.Map("at"))) != true)
                 throw new Failure("element_not_clickable", "the element has just moved");
             if (premise.Has("focused") && premise.Flag("focused") && !known.Node.Facts.Is(States.Focused)
-                && trees.Focused(window) is { Facts.OnlyContains: false } focus && focus.Key != known.Node.Key)
+                && trees.Focused(window) is { Facts: { OnlyContains: false, Role: not "option" } } focus && focus.Key != known.Node.Key)
                 throw new Failure("focus_unverified", "the app has just moved the focus to another element");
         }
         return true;

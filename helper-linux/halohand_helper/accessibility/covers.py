@@ -1,0 +1,79 @@
+"""Whether another control of the same window lies over an element, and would get the click that is meant for it."""
+
+import asyncio
+
+from ..rectangles import contains
+from . import calls, gtk4
+from .branch import side_by_side
+from .native import Role, State
+from .place import Place, enter
+from .scene import Scene
+from .target import place_if_there
+from .toolkits import Toolkit
+from .vocabulary import CONTROLS
+
+# More children than this are a list's, and lie side by side.
+_LARGEST_PILE = 64
+# A browser answers from what it knew, if anything, and only then has the page look.
+_SECOND_HIT_S = 0.05
+
+
+async def is_covered(scene: Scene, place: Place, x: int, y: int) -> bool:
+    lineage = [place, *place.ancestors()]
+    if any(each.popup for each in lineage):
+        return False
+    if scene.toolkit in (Toolkit.QT, Toolkit.GTK3, Toolkit.GTK4):
+        # Their hit tests find the first child at a point, or only what has been read. The last child is drawn on top.
+        return any(await side_by_side([_under_sibling(scene, each, x, y) for each in lineage]))
+    # A page often stretches a link over plain content, so that a click on that follows it.
+    page = place.nearest("document") if scene.toolkit.web and place.node.role in CONTROLS else None
+    if not page or await _hits_another(scene, place, page, x, y) is False:
+        return False
+    await asyncio.sleep(_SECOND_HIT_S)
+    return bool(await _hits_another(scene, place, page, x, y))
+
+
+async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int) -> bool | None:
+    """None if the browser does not say."""
+    own = {each.node.path for each in (place, *place.ancestors())}
+    path = calls.path_of(await scene.link.one(page.node.path, scene.at_point(*page.projection.back(x, y))))
+    if path in own:
+        return False
+    if not path or not (hit := await place_if_there(scene, path)):
+        return None
+    others = [each.node for each in (hit, *hit.ancestors())]
+    inside = any(node.path == place.node.path for node in others)
+    return not inside and any(node.role in CONTROLS and node.path not in own for node in others)
+
+
+async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:
+    # Qt lists the windows inside a window in the order of their making.
+    if not place.parent or place.node.native_role == Role.FRAME:
+        return False
+    paths = await _pile(scene, place.parent)
+    later = paths[paths.index(place.node.path) + 1 :] if place.node.path in paths else []
+    return await _has_control_at(scene, place.parent, later, x, y)
+
+
+async def _pile(scene: Scene, place: Place) -> list[str]:
+    node = place.node
+    piles = 0 < node.count <= _LARGEST_PILE and not node.state & State.MANAGES_DESCENDANTS
+    return await scene.child_paths(node) if piles else []
+
+
+async def _has_control_at(scene: Scene, parent: Place, paths: list[str], x: int, y: int) -> bool:
+    boxes = map(parent.projection.rect, await scene.link.ask_each(paths, scene.extents))
+    there = [path for path, box in zip(paths, boxes, strict=True) if box and contains(box, x, y)]
+    for node in await scene.nodes(there, measured=True):
+        place = enter(scene, parent, node)
+        if not (place.bounds and contains(place.bounds, x, y)):
+            continue
+        # Listing its parts also makes GTK 4 able to name them when it is pointed at.
+        parts = await _pile(scene, place)
+        if node.role not in CONTROLS:
+            found = await _has_control_at(scene, place, parts, x, y)
+        else:
+            found = scene.toolkit is not Toolkit.GTK4 or await gtk4.answers_pointing(scene, place)
+        if found:
+            return True
+    return False

@@ -1,0 +1,103 @@
+"""A window in Qt 5, GTK 3 or GTK 4 that does on command what an agent did not expect, and logs what reaches it."""
+
+import json
+import sys
+import threading
+
+TOOLKIT, TITLE = sys.argv[1:]
+
+
+def record(event, **facts):
+    print(json.dumps({"event": event, **facts}), flush=True)
+
+
+def listen(deliver):
+    def read():
+        for line in sys.stdin:
+            deliver(line.strip())
+
+    threading.Thread(target=read, daemon=True).start()
+
+
+def run_qt():
+    from PyQt5 import QtCore
+    from PyQt5 import QtWidgets as Q
+
+    class Orders(QtCore.QObject):
+        given = QtCore.pyqtSignal(str)
+
+    def button(name, parent):
+        made = Q.QPushButton(name, parent, autoDefault=True)
+        made.clicked.connect(lambda: record("press", name=name))
+        return made
+
+    def ask():
+        dialog = Q.QInputDialog(window, windowTitle=f"Unlock {TITLE}", modal=True)
+        dialog.setTextEchoMode(Q.QLineEdit.Password)
+        dialog.textValueChanged.connect(lambda _: record("text", name="Secret"))
+        dialog.show()
+
+    def cover():
+        erase.setGeometry(keep.geometry())
+        erase.raise_()
+
+    def obey(order):
+        {"ask": ask, "cover": cover, "focus Erase": erase.setFocus}[order]()
+        record("done")
+
+    app = Q.QApplication([])
+    window = Q.QWidget(windowTitle=TITLE)
+    window.setFixedSize(300, 200)
+    field, keep, erase = Q.QLineEdit(window, accessibleName="Note"), button("Keep", window), button("Erase", window)
+    field.textChanged.connect(lambda _: record("text", name="Note"))
+    field.returnPressed.connect(ask)
+    for row, widget in enumerate((field, keep, erase)):
+        widget.setGeometry(20, 20 + 50 * row, 200, 30)
+    orders = Orders()
+    orders.given.connect(obey)
+    listen(orders.given.emit)
+    window.show()
+    app.exec()
+
+
+def run_gtk(four):
+    import gi
+
+    gi.require_version("Gtk", "4.0" if four else "3.0")
+    from gi.repository import GLib, Gtk
+
+    def show(window, child):
+        (window.set_child if four else window.add)(child)
+        (window.present if four else window.show_all)()
+
+    def entry(name, **properties):
+        made = Gtk.Entry(placeholder_text=name, tooltip_text=name, **properties)
+        made.connect("changed", lambda _: record("text", name=name))
+        return made
+
+    def button(name):
+        made = Gtk.Button(label=name, width_request=200, height_request=40)
+        made.connect("clicked", lambda _: record("press", name=name))
+        return made
+
+    def ask(*_):
+        show(Gtk.Window(title=f"Unlock {TITLE}", transient_for=window, modal=True), entry("Secret", visibility=False))
+
+    def obey(order):
+        {"ask": ask, "cover": lambda: board.move(erase, 20, 70), "focus Erase": erase.grab_focus}[order]()
+        record("done")
+
+    window, board = Gtk.Window(title=TITLE, default_width=300, default_height=200), Gtk.Fixed()
+    field, erase = entry("Note"), button("Erase")
+    field.connect("activate", ask)
+    for row, widget in enumerate((field, button("Keep"), erase)):
+        board.put(widget, 20, 20 + 50 * row)
+    listen(lambda order: GLib.idle_add(obey, order))
+    show(window, board)
+    GLib.MainLoop().run()
+
+
+if TOOLKIT == "qt5":
+    run_qt()
+else:
+    run_gtk(TOOLKIT == "gtk4")

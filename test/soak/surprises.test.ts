@@ -1,0 +1,126 @@
+// What else can come between an agent and the element that it means, and what only seems to.
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
+import { launch, python, testDesktop, until } from "../rig/index.ts";
+import { emptyRecord } from "./record.ts";
+import { Seat } from "./seat.ts";
+
+const desktop = await testDesktop();
+const seat = new Seat(desktop, "claude-code", emptyRecord());
+await seat.connect();
+const { agent } = seat;
+afterAll(() => agent.close());
+await agent.ok("list_apps");
+let started = 0;
+
+async function start(toolkit: string) {
+  const title = `Surprises ${++started}`;
+  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "surprises.py"), toolkit, title]);
+  onTestFinished(() => void child.kill());
+  const log: string[] = [];
+  let done = 0;
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const { event, name } = JSON.parse(line);
+    if (event === "done") done++;
+    else log.push(`${event} ${name}`);
+  });
+  const { id: window } = await desktop.window(title);
+  await agent.ok("wait_for", { window, name: "Erase" });
+
+  async function tell(order: string) {
+    const before = done;
+    child.stdin.write(`${order}\n`);
+    await until(`the app to ${order}`, () => done > before);
+    if (order === "ask") await desktop.window(`Unlock ${title}`);
+  }
+  /** The answer to a call whose keys are held back while the app obeys. */
+  async function surprised(order: string, tool: string, args: object) {
+    await agent.ok("press_key", { window, role: "textbox", key: "End" });
+    let text = "";
+    const call = async () => (text = await seat.call(tool, { window, ...args }));
+    await seat.hold.during({ among: ["act"], nth: 1 }, call, () => tell(order));
+    return text;
+  }
+  return { window, log, tell, surprised };
+}
+
+describe.each(["qt5", "gtk3", "gtk4"])("%s", (toolkit) => {
+  test.each([
+    ["type_text", { role: "textbox", text: "stray", keystrokes: true }],
+    ["paste_text", { text: "stray" }],
+  ])("a password dialog that opens during %s gets none of it", async (tool, args) => {
+    const { log, surprised } = await start(toolkit);
+    expect(await surprised("ask", tool, args)).toMatch(/^focus_unverified: [^]*delivery: none$/);
+    expect(log).toEqual([]);
+  });
+
+  test("a password dialog that a line feed opens gets none of the text after it", async () => {
+    const { window, log } = await start(toolkit);
+    const { text } = await agent.call("type_text", { window, role: "textbox", text: "a\nstray", keystrokes: true });
+    expect(text).toMatch(/^focus_unverified: [^]*2 characters had been typed/);
+    expect(log).toEqual(["text Note"]);
+  });
+
+  test("Enter does not press a button that has just taken the focus", async () => {
+    const { log, surprised } = await start(toolkit);
+    expect(await surprised("focus Erase", "press_key", { key: "Enter" })).toMatch(/^focus_unverified: /);
+    expect(log).toEqual([]);
+  });
+
+  test("a button that lies over another does not get its clicks", async () => {
+    const { window, log, tell } = await start(toolkit);
+    await agent.ok("click", { window, name: "Keep", count: 2 });
+    await tell("cover");
+    await agent.ok("click", { window, name: "Erase", count: 2 });
+    const { text } = await agent.call("click", { window, name: "Keep", count: 2 });
+    expect(text).toMatch(/^element_not_clickable: another control/);
+    expect(log).toEqual(["press Keep", "press Keep", "press Erase", "press Erase"]);
+  });
+});
+
+test("arrow keys work in a context menu, whatever the app calls focused", async () => {
+  const { app, close } = await launch(desktop, "mousepad");
+  onTestFinished(close);
+  await agent.ok("type_text", { app, role: "textbox", text: "word" });
+  await agent.ok("click", { app, role: "textbox", button: "right" });
+  await agent.ok("wait_for", { app, name: "Select All", role: "menuitem" });
+  for (const key of ["Down", "Down", "Down", "Right"]) await agent.ok("press_key", { app, key });
+  await expect.poll(() => agent.ok("get_app_state", { app })).toContain('menuitem "Paste as Column"');
+});
+
+const page = `<title>Page</title>
+<input aria-label="City" role="combobox" aria-controls="cities" id="city" onfocus="suggest()">
+<ul role="listbox" id="cities" hidden></ul>
+<p><input aria-label="Covered"><button style="position: absolute; left: 0; width: 300px">Accept</button>
+<script>
+  let round = 0;
+  function suggest() {
+    cities.hidden = false;
+    cities.innerHTML = '<li role="option" id="choice' + ++round + '">Rome';
+    city.ariaExpanded = true;
+    city.setAttribute("aria-activedescendant", "choice" + round);
+  }
+  city.oninput = () => ((document.title = "Typed " + city.value), suggest());
+  document.querySelector("button").onclick = () => (city.value = "accepted ");
+</script>`;
+
+test.each(["chromium", "firefox"] as const)(
+  "in %s, keys reach a field past its suggestion, and no cover",
+  async (name) => {
+    const { app, close } = await launch(desktop, name, [desktop.write("surprises.html", page)], { title: /Page/ });
+    onTestFinished(close);
+    await agent.ok("wait_for", { app, name: "Covered", timeout_ms: 45_000 });
+    const covered = await agent.call("click", { app, name: "Covered", count: 2 });
+    expect(covered.text).toMatch(/^element_not_clickable: another control/);
+    await agent.ok("type_text", { app, name: "City", role: "combobox", text: "Ro" });
+    await agent.ok("press_key", { app, key: "m" });
+    await desktop.window(/^Typed Rom/);
+
+    // The field goes on claiming the focus from its tab.
+    await agent.ok("press_key", { app, key: "Ctrl+T" });
+    await desktop.window(/^(New Tab|Mozilla Firefox)/);
+    await agent.ok("press_key", { app, key: "Ctrl+W" });
+    await desktop.window(/^Typed Rom/);
+  },
+);
