@@ -1,6 +1,6 @@
 // Acting in one window that has passed the gates. The rules on keys, passwords and the clipboard are applied here,
 // to the steps themselves, so that no tool can miss them.
-import { Failure, tolerate } from "../errors.ts";
+import { Failure, hasCode, tolerate } from "../errors.ts";
 import type { Primitive } from "../helper/primitives.ts";
 import type { Premise } from "../helper/protocol.ts";
 import type { Detail, Element, Point } from "../helper/shapes.ts";
@@ -72,10 +72,8 @@ export class Hand {
     if (this.hasDelivered) this.call.delivery = "maybe";
   }
 
-  async send(
-    steps: Primitive[],
-    { on, premises = [], preparing = false, settle = preparing ? "briefly" : "fully" }: Sending = {},
-  ): Promise<void> {
+  async send(steps: Primitive[], how: Sending = {}): Promise<void> {
+    const { on, premises = [], preparing = false, settle = preparing ? "briefly" : "fully" } = how;
     const [first] = steps;
     if (this.sight.window.kind === "dialog" && steps.length === 1) {
       if (first?.do === "type" && /^[^\n]+\n$/.test(first.text)) {
@@ -107,7 +105,16 @@ export class Hand {
       });
       return;
     }
-    await this.call.deliver(sending);
+    // A browser tells late where an earlier key has moved the focus.
+    const mayLag = this.call.deliveryInAll !== "none";
+    try {
+      await this.call.deliver(sending);
+    } catch (thrown) {
+      const unsent = Failure.from(thrown).particulars.delivery === "none";
+      const refused = unsent && hasCode(thrown, "focus_unverified", "element_not_found");
+      if (mayLag && refused && (await this.focus.wasStale(keyed))) return this.send(steps, how);
+      throw thrown;
+    }
     this.focus.noteDelivery(steps);
     if (steps.some((step) => "text" in step)) this.call.wroteAt = performance.now();
     this.call.leftWorking = performance.now() - asked >= patience.maxMs && !steps.some((step) => step.do === "type");

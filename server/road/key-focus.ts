@@ -47,6 +47,13 @@ export class KeyFocus {
     return element && !/^(menu.*|option|listbox)$/.test(element.role) ? element : undefined;
   }
 
+  /** Whether `needed` was only found with the focus, not given it, and another element has it by now. */
+  async wasStale(needed: Detail | undefined): Promise<boolean> {
+    if (!needed || this.given) return false;
+    const now = await this.read();
+    return now !== undefined && now.handle !== needed.handle;
+  }
+
   noteSending(steps: Primitive[]): void {
     if (!this.known?.untold || !steps.every((step) => staysInField(step, this.lastRead))) this.known = undefined;
   }

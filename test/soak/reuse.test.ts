@@ -68,6 +68,20 @@ test.each([
   expect(text).toMatch(/^focus_unverified: .*moved the focus[^]*delivery: none$/);
 });
 
+test("text after a tab goes to the field that has the focus by then, however late that shows", async () => {
+  const state = await agent.ok("get_app_state", { app });
+  const [first, second] = [...state.matchAll(/textbox "Note (\w+)"/g)].map(([, key]) => key);
+  const element = id(state, /textbox/);
+  await agent.ok("press_key", { element, key: "End" });
+  const from = qt.log.length;
+  const call = () => agent.ok("type_text", { element, text: "\tx", keystrokes: true });
+  await seat.hold.during({ among: ["act"], nth: 2 }, call, () =>
+    qt.tell({ do: "refocus", kind: "field", key: second }),
+  );
+  await qt.tell({ do: "sync" });
+  expect(qt.log.slice(from)).toMatchObject([{ event: "churn" }, { event: "text", key: first, value: "x" }]);
+});
+
 test("a button that has another name only under the pointer is clicked", async () => {
   const state = await agent.ok("get_app_state", { app });
   const [element, key] = [id(state, /button "Send/), /button "Send (\w+)"/.exec(state)![1]];

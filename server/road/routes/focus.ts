@@ -71,10 +71,10 @@ async function focusedWithin(hand: Hand, element: Detail, afresh = false): Promi
     return undefined;
   }
   const { roots } = await hand.sight.tree({ root: element.handle });
-  const inside = [...walk(roots)].some(
-    (node) => node.element.handle === focused.handle || has(node.element, "focused"),
-  );
-  return inside ? focused : undefined;
+  const inside = [...walk(roots)].map((node) => node.element);
+  if (inside.some(({ handle }) => handle === focused.handle)) return focused;
+  // It is in a part that no read lists, or it has arrived only since it was asked for.
+  return inside.some((each) => has(each, "focused")) ? hand.sight.focused() : undefined;
 }
 
 /** Where keys for this target will go, if the app tells. */
