@@ -136,7 +136,7 @@ export class Hand {
     if (!tree) return undefined;
     this.call.lastRead = { sight: this.sight, tree };
     const field = [...walk(tree.roots)].find(({ element }) => element.handle === handle)?.element;
-    return field?.excerpt ? undefined : field;
+    return field?.excerpt || field?.partial ? undefined : field;
   }
 
   private async askFocus(): Promise<Detail | undefined> {

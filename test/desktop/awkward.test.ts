@@ -104,6 +104,36 @@ test("a web field that changes its name or its role as it takes the focus still 
   await desktop.window(/^Search,Email,City/);
 });
 
+test.each(["chromium", "firefox"] as const)("a rich editor in %s reads as its text, and is set", async (browser) => {
+  const inside = `<p>One <b>bold</b> <a href="#">link</a>.</p><p><br></p><div>Two<br>Three</div>
+    <p><input type="password" value="secret">Four</p>`;
+  const editors = `<div contenteditable role="textbox" aria-label="Named">${inside}</div>
+    <div contenteditable aria-label="Bare" oninput="document.title = innerText">${inside}</div>`;
+  const page = desktop.write("rich.html", `<title>Rich</title>${editors}`);
+  const { app, close } = await launch(desktop, browser, [page], { title: /Rich/ });
+  onTestFinished(close);
+  await agent.ok("wait_for", { app, name: "Bare", timeout_ms: 45_000 });
+  const text = JSON.stringify("One bold link.\n\nTwo\nThree\nFour");
+  for (const name of ["Named", "Bare"]) {
+    expect(await agent.ok("get_app_state", { app })).toContain(`textbox "${name}" = ${text}`);
+    expect(await agent.ok("read_text", { app, name })).toContain(text);
+    expect(await agent.ok("set_value", { app, name, value: "Anew" })).toMatch(/^verified/);
+  }
+  await desktop.window(/^Anew/);
+});
+
+test("text for a long rich editor that nobody has been in goes to its end", async () => {
+  const editor = `<div contenteditable role="textbox" aria-label="Long" style="height: 200px; overflow: auto"
+    oninput="document.title = lastChild.innerText">${"<p>A line of some length.</p>".repeat(600)}<p>Last</p></div>`;
+  const page = desktop.write("long.html", `<title>Long</title>${editor}`);
+  const { app, close } = await launch(desktop, "chromium", [page], { title: /Long/ });
+  onTestFinished(close);
+  await agent.ok("wait_for", { app, name: "Long", role: "textbox", timeout_ms: 45_000 });
+  await agent.ok("type_text", { app, name: "Long", role: "textbox", text: "ly" });
+  await desktop.window(/^Lastly/);
+  expect(await agent.ok("read_text", { app, name: "Long", role: "textbox" })).toContain('length.\\nLastly"');
+});
+
 test("typing that loses the focus says how far it got", async () => {
   const theirs = await open("gtk3");
   const form = await open("qt5");

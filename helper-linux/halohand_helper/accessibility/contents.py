@@ -14,6 +14,7 @@ from .native import Role
 from .offsets import plain
 from .passwords import refuse_password
 from .place import Sight, enter
+from .rich_text import rich_text
 from .scene import Scene
 from .sheets import sheet_texts
 from .siblings import GROUP
@@ -83,8 +84,9 @@ async def text(scene: Scene, target: Target, limit: int, skip: int) -> Data:
     node = target.node
     await refuse_password(scene, node)
     handle = scene.handles.of(*target.address[:2], *target.address.numbers)
-    rich = scene.toolkit.web and node.native_role == Role.SECTION
-    if (node.role in FIELDS and not rich) or (scene.toolkit is Toolkit.OFFICE and node.role in PARAGRAPHS):
+    if (rich := await rich_text(scene, node, limit + 1)) is not None:
+        return await limited([(handle, rich)], limit)
+    if node.role in FIELDS or (scene.toolkit is Toolkit.OFFICE and node.role in PARAGRAPHS):
         skipped, rest = await text_from(scene, node.path, min(skip, limit), limit + 1)
         return await limited([(handle, plain(rest))], limit - skipped) | ({"skipped": skipped} if skipped else {})
     if scene.toolkit is Toolkit.OFFICE and node.native_role == Role.DOCUMENT_TEXT:

@@ -4,9 +4,10 @@ from .branch import LONGEST_NAME, UNLIMITED, Branch, beyond_face, side_by_side, 
 from .choices import read_combo_box
 from .describe import NAMED_BY_CONTENT, borrow_name, describe
 from .grid import Grid, may_be_grid, open_grid
-from .native import Role, State
+from .native import State
 from .place import Place, Sight
 from .prose import is_prose, read_prose
+from .rich_text import rich_text, show_rich_text
 from .scene import Scene
 from .siblings import Siblings
 from .tables import read_table
@@ -45,10 +46,8 @@ class Walk:
             await read_combo_box(self, branch, place, reach, depth)
         elif is_prose(scene.toolkit, place):
             await read_prose(self, branch, place, reach, depth)
-        elif node.role == "textbox" and node.native_role == Role.SECTION and node.count:
-            await self._content(branch, place)
-            lines = (child.element.get("name") or child.words() for child in branch.children)
-            element["value"], branch.children = "\n".join(lines)[: self.value_length], []
+        elif node.role == "textbox" and (rich := await rich_text(scene, node, self.value_length)) is not None:
+            show_rich_text(element, node, rich, self.value_length)
         elif node.role in NAMED_BY_CONTENT and "name" not in element and not self._holds_page(place):
             await self._named_by_content(branch, place, reach, depth)
         elif depth and self._has_children_to_read(place, reach):

@@ -18,6 +18,7 @@ type Key = Primitive & { do: "key" };
 export const shortcut = (key: string): Key => ({ do: "key", key, modifiers: [primaryModifier(process.platform)] });
 
 const [toStart, toEnd] = process.platform === "darwin" ? ["Up", "Down"] : ["Home", "End"];
+export const endOfText = shortcut(toEnd);
 
 export const presses = (key: string, count: number, modifiers: Modifier[] = []): Key[] =>
   Array.from({ length: count }, () => ({ do: "key", key, modifiers }));

@@ -5,7 +5,7 @@ import { has, rowRoles, walk } from "../../view/outline.ts";
 import type { Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
-import { isAt, lengthIn, placeRange } from "./caret.ts";
+import { endOfText, isAt, lengthIn, placeRange } from "./caret.ts";
 import { inView, middleOfShown } from "./point.ts";
 
 /** A click on one of these does no more than focus or select it. */
@@ -57,6 +57,11 @@ async function focusKeepingCaret(hand: Hand, was: Detail): Promise<Detail> {
   const end = was.caret ?? lengthIn(now);
   const range = was.selection ?? { start: end, end };
   if (isAt(now, range)) return now;
+  // Keys reach the end without its offset, which a long rich text does not tell.
+  if (was.caret === undefined && now.partial && now.role === "textbox") {
+    await hand.send([endOfText], { preparing: true, settle: "fully" });
+    return hand.sight.inspect(now.handle);
+  }
   await placeRange(hand, now, range, true).catch((thrown: unknown) => {
     if (!hasCode(thrown, "invalid_argument")) throw thrown;
     throw new Failure("element_not_found", "The app changed the field's text as it took the focus");

@@ -1,0 +1,75 @@
+"""The text of a web page's rich editor, which itself holds only a mark for each paragraph, link or picture in it."""
+
+from ..parts import Data
+from . import calls
+from .branch import side_by_side
+from .fields import unpadded, whole_text
+from .native import Role, State
+from .node import Node
+from .offsets import OBJECT, plain
+from .scene import Scene
+from .siblings import GROUP
+from .toolkits import Toolkit
+from .vocabulary import FIELDS
+
+# Stands around a block until it is known which of them meet.
+_EDGE = "\0"
+
+
+async def rich_text(scene: Scene, node: Node, most: int) -> str | None:
+    """More than `most` characters of it, if it has them. None for any field that holds its own text."""
+    if not (scene.toolkit.web and node.role == "textbox" and node.count):
+        return None
+    own = await _own_text(scene, node, most)
+    if OBJECT not in own:
+        return None
+    blocks = filter(None, (await _filled(scene, node, own, most)).split(_EDGE))
+    # An empty paragraph holds one line break, which only gives it its height.
+    return "\n".join(block.removesuffix("\n") for block in blocks)
+
+
+def show_rich_text(element: Data, node: Node, text: str, most: int) -> None:
+    element["value"] = text[:most]
+    element.pop("excerpt", None)
+    if len(text) > most:
+        # Its length is not known without reading it all.
+        element["partial"] = True
+    if not node.state & State.FOCUSED:
+        # These count the marks, so they could not be put back once a click has focused it.
+        element.pop("caret", None)
+        element.pop("selection", None)
+
+
+async def _own_text(scene: Scene, node: Node, most: int) -> str:
+    return unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * most + 1))
+
+
+async def _filled(scene: Scene, node: Node, own: str, most: int) -> str:
+    if OBJECT not in own:
+        return own
+    paths = await scene.child_paths(node)
+    parts: list[str] = []
+    length = 0
+    for first in range(0, len(paths), GROUP):
+        children = await scene.nodes(paths[first : first + GROUP])
+        embedded = [child for child in children if not _is_own_text(scene, child)]
+        read = await side_by_side([_part(scene, child, most) for child in embedded])
+        parts += read
+        length += sum(len(part) - part.count(_EDGE) for part in read)
+        if length > most:
+            break
+    runs = own.split(OBJECT)
+    return plain(runs[0] + "".join(part + run for part, run in zip(parts, runs[1:], strict=False)))
+
+
+def _is_own_text(scene: Scene, child: Node) -> bool:
+    """Chromium has an object for each piece of the text too, where Firefox has only the embedded ones."""
+    return scene.toolkit is Toolkit.CHROMIUM and child.native_role == Role.STATIC and not child.count
+
+
+async def _part(scene: Scene, node: Node, most: int) -> str:
+    # A field inside could be a password's.
+    own = "" if node.role in FIELDS else await _own_text(scene, node, most)
+    text = await _filled(scene, node, own, most) or (node.name if node.role == "img" else "")
+    display = (await scene.link.one(node.path, calls.ATTRIBUTES) or {}).get("display", "inline")
+    return text if display.startswith("inline") else _EDGE + text + _EDGE
