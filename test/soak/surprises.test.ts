@@ -92,7 +92,8 @@ test("arrow keys work in a context menu, whatever the app calls focused", async 
 const page = `<title>Page</title>
 <input aria-label="City" role="combobox" aria-controls="cities" id="city" onfocus="suggest()">
 <ul role="listbox" id="cities" hidden></ul>
-<p><input aria-label="Covered"><button style="position: absolute; left: 0; width: 300px">Accept</button>
+<p><button style="position: absolute; width: 300px">Accept</button><input aria-label="Covered">
+<p style="position: relative"><a href="#card">Card</a><a href="#card" style="position: absolute; inset: 0"></a>
 <script>
   let round = 0;
   function suggest() {
@@ -113,6 +114,7 @@ test.each(["chromium", "firefox"] as const)(
     await agent.ok("wait_for", { app, name: "Covered", timeout_ms: 45_000 });
     const covered = await agent.call("click", { app, name: "Covered", count: 2 });
     expect(covered.text).toMatch(/^element_not_clickable: another control/);
+    await agent.ok("hover", { app, name: "Card", role: "link" });
     await agent.ok("type_text", { app, name: "City", role: "combobox", text: "Ro" });
     await agent.ok("press_key", { app, key: "m" });
     await desktop.window(/^Typed Rom/);

@@ -5,6 +5,7 @@ import asyncio
 from ..rectangles import contains
 from . import calls, gtk4
 from .branch import side_by_side
+from .geometry import middle
 from .native import Role, State
 from .place import Place, enter
 from .scene import Scene
@@ -16,6 +17,7 @@ from .vocabulary import CONTROLS
 _LARGEST_PILE = 64
 # A browser answers from what it knew, if anything, and only then has the page look.
 _SECOND_HIT_S = 0.05
+_ADDRESS = calls.method("Hyperlink.GetURI", "i", 0)
 
 
 async def is_covered(scene: Scene, place: Place, x: int, y: int) -> bool:
@@ -25,25 +27,45 @@ async def is_covered(scene: Scene, place: Place, x: int, y: int) -> bool:
     if scene.toolkit in (Toolkit.QT, Toolkit.GTK3, Toolkit.GTK4):
         # Their hit tests find the first child at a point, or only what has been read. The last child is drawn on top.
         return any(await side_by_side([_under_sibling(scene, each, x, y) for each in lineage]))
-    # A page often stretches a link over plain content, so that a click on that follows it.
-    page = place.nearest("document") if scene.toolkit.web and place.node.role in CONTROLS else None
+    page = _page_of(scene, place)
     if not page or await _hits_another(scene, place, page, x, y) is False:
         return False
     await asyncio.sleep(_SECOND_HIT_S)
     return bool(await _hits_another(scene, place, page, x, y))
 
 
+async def prepare_to_point(scene: Scene, place: Place) -> None:
+    """Has the page look now, so that `is_covered` gets more than a guess when a pointer's turn comes."""
+    if (page := _page_of(scene, place)) and place.bounds:
+        await _hit(scene, page, *middle(place.bounds))
+
+
+def _page_of(scene: Scene, place: Place) -> Place | None:
+    # A page often stretches a link over plain content, so that a click on that follows it.
+    return place.nearest("document") if scene.toolkit.web and place.node.role in CONTROLS else None
+
+
+async def _hit(scene: Scene, page: Place, x: int, y: int) -> str | None:
+    return calls.path_of(await scene.link.one(page.node.path, scene.at_point(*page.projection.back(x, y))))
+
+
 async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int) -> bool | None:
     """None if the browser does not say."""
     own = {each.node.path for each in (place, *place.ancestors())}
-    path = calls.path_of(await scene.link.one(page.node.path, scene.at_point(*page.projection.back(x, y))))
+    path = await _hit(scene, page, x, y)
     if path in own:
         return False
     if not path or not (hit := await place_if_there(scene, path)):
         return None
     others = [each.node for each in (hit, *hit.ancestors())]
-    inside = any(node.path == place.node.path for node in others)
-    return not inside and any(node.role in CONTROLS and node.path not in own for node in others)
+    cover = next((node for node in others if node.role in CONTROLS and node.path not in own), None)
+    if not cover or any(node.path == place.node.path for node in others):
+        return False
+    if cover.role != "link" or place.node.role != "link":
+        return True
+    # A card's link often lies over its title's, and leads to the same place.
+    meant, other = await scene.link.ask_each([place.node.path, cover.path], _ADDRESS)
+    return not meant or meant != other
 
 
 async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:

@@ -6,6 +6,7 @@ from ..parts import Data, Rect
 from ..rectangles import overlap
 from . import calls, writer
 from .abilities import abilities, actions, native_actions, press_ms
+from .covers import prepare_to_point
 from .fields import field, marks, whole_text
 from .geometry import middle, way_to
 from .handles import gone
@@ -68,6 +69,7 @@ async def detail(scene: Scene, target: Target, value_length: int) -> Data:
         element["pressMs"] = delay
     if bounds := await bounds_of(scene, target):
         element["bounds"] = bounds._asdict()
+        await prepare_to_point(scene, place)
     elif place.sight is Sight.OFFSCREEN and place.box and place.view.height:
         (x, y), (dx, dy) = middle(place.view), way_to(place.box, place.view)
         if dx or dy:

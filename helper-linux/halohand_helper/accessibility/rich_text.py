@@ -14,13 +14,14 @@ from .vocabulary import FIELDS
 
 # Stands around a block until it is known which of them meet.
 _EDGE = "\0"
+_FIRST_GROUP = 2
 
 
 async def rich_text(scene: Scene, node: Node, most: int) -> str | None:
     """More than `most` characters of it, if it has them. None for any field that holds its own text."""
     if not (scene.toolkit.web and node.role == "textbox" and node.count):
         return None
-    own = await _own_text(scene, node, most)
+    own = unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * most + 1)) if most else ""
     if OBJECT not in own:
         return None
     blocks = filter(None, (await _filled(scene, node, own, most)).split(_EDGE))
@@ -40,24 +41,20 @@ def show_rich_text(element: Data, node: Node, text: str, most: int) -> None:
         element.pop("selection", None)
 
 
-async def _own_text(scene: Scene, node: Node, most: int) -> str:
-    return unpadded(scene.toolkit, await whole_text(scene, node.path, 2 * most + 1))
-
-
 async def _filled(scene: Scene, node: Node, own: str, most: int) -> str:
     if OBJECT not in own:
         return own
     paths = await scene.child_paths(node)
     parts: list[str] = []
-    length = 0
-    for first in range(0, len(paths), GROUP):
-        children = await scene.nodes(paths[first : first + GROUP])
-        embedded = [child for child in children if not _is_own_text(scene, child)]
-        read = await side_by_side([_part(scene, child, most) for child in embedded])
+    length = done = 0
+    while done < len(paths) and length <= most:
+        # A read shows only the first few lines, and should pay for no more.
+        group = paths[done : done + min(max(done, _FIRST_GROUP), GROUP)]
+        embedded = [child for child in await scene.nodes(group) if not _is_own_text(scene, child)]
+        read = await side_by_side([_part(scene, child, most - length) for child in embedded])
         parts += read
         length += sum(len(part) - part.count(_EDGE) for part in read)
-        if length > most:
-            break
+        done += len(group)
     runs = own.split(OBJECT)
     return plain(runs[0] + "".join(part + run for part, run in zip(parts, runs[1:], strict=False)))
 
@@ -68,8 +65,11 @@ def _is_own_text(scene: Scene, child: Node) -> bool:
 
 
 async def _part(scene: Scene, node: Node, most: int) -> str:
-    # A field inside could be a password's.
-    own = "" if node.role in FIELDS else await _own_text(scene, node, most)
-    text = await _filled(scene, node, own, most) or (node.name if node.role == "img" else "")
-    display = (await scene.link.one(node.path, calls.ATTRIBUTES) or {}).get("display", "inline")
-    return text if display.startswith("inline") else _EDGE + text + _EDGE
+    if node.role in FIELDS:
+        # It could be a password's.
+        return ""
+    own, attributes = await scene.link.ask(node.path, calls.ALL_TEXT, calls.ATTRIBUTES)
+    text = await _filled(scene, node, unpadded(scene.toolkit, own or ""), most) or (
+        node.name if node.role == "img" else ""
+    )
+    return text if (attributes or {}).get("display", "inline").startswith("inline") else _EDGE + text + _EDGE
