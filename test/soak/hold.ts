@@ -23,8 +23,8 @@ export class Hold {
     listener.listen(path).unref();
   }
 
-  /** Does `meanwhile` when the call reaches the point. False if it never did. */
-  async during(point: HoldPoint, call: () => Promise<unknown>, meanwhile: () => Promise<unknown>): Promise<boolean> {
+  /** Does `meanwhile` when the call reaches the point. A call that never does just runs. */
+  async during(point: HoldPoint, call: () => Promise<unknown>, meanwhile: () => Promise<unknown>): Promise<void> {
     const held = new Promise<true>((resolve) => this.#heard.once("held", () => resolve(true)));
     await this.#order(point);
     const done = call();
@@ -32,7 +32,6 @@ export class Hold {
     this.#heard.removeAllListeners("held");
     if (reached) await meanwhile();
     await Promise.all([this.#order({}), done]);
-    return reached;
   }
 
   async #order(order: HoldPoint | object): Promise<void> {

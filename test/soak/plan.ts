@@ -36,7 +36,7 @@ export const calmFrom = 0.5;
 const actionsPerTurn = 20;
 const turnsPerFault = 6;
 /** Nearly every action has landed this long after its call began. */
-export const raceMs = 40;
+const raceMs = 40;
 
 export interface Churn {
   /** `refocus` gives a field's neighbour the focus. */

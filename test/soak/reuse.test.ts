@@ -1,16 +1,12 @@
 // Cases that a soak meets only by chance.
-import { afterAll, expect, test } from "vitest";
-import { id, testDesktop } from "../rig/index.ts";
+import { expect, test } from "vitest";
+import { id } from "../rig/index.ts";
 import { ChurningApp } from "./app.ts";
 import { emptyRecord } from "./record.ts";
-import { Seat } from "./seat.ts";
+import { testSeat } from "./test-seat.ts";
 
-const desktop = await testDesktop();
-const seat = new Seat(desktop, "claude-code", emptyRecord());
-await seat.connect();
-const { agent } = seat;
-afterAll(() => agent.close());
-await agent.ok("list_apps");
+const seat = await testSeat();
+const { agent, desktop } = seat;
 const qt = new ChurningApp(desktop, "qt5", { x: 100, y: 100 }, emptyRecord());
 await qt.start();
 const app = `pid:${qt.pid}`;

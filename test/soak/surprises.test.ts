@@ -1,17 +1,12 @@
 // What else can come between an agent and the element that it means, and what only seems to.
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { launch, python, testDesktop, until } from "../rig/index.ts";
-import { emptyRecord } from "./record.ts";
-import { Seat } from "./seat.ts";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { launch, python, until } from "../rig/index.ts";
+import { testSeat } from "./test-seat.ts";
 
-const desktop = await testDesktop();
-const seat = new Seat(desktop, "claude-code", emptyRecord());
-await seat.connect();
-const { agent } = seat;
-afterAll(() => agent.close());
-await agent.ok("list_apps");
+const seat = await testSeat();
+const { agent, desktop } = seat;
 let started = 0;
 
 async function start(toolkit: string) {
