@@ -14,15 +14,16 @@ export interface Expectation {
   match?: "contains" | "equals";
 }
 
-/** Asks until the answer is yes or the time is up. */
+/** Asks until the answer is yes, or is no to a question asked once the time was up. A slow answer is an old one. */
 export async function eventually(sight: Sight, timeMs: number, holds: () => Promise<boolean>): Promise<boolean> {
   const deadline = performance.now() + timeMs;
-  while (!(await holds())) {
+  for (;;) {
+    const isLast = performance.now() >= deadline;
+    if (await holds()) return true;
+    if (isLast) return false;
     const left = deadline - performance.now();
-    if (left <= 0) return false;
-    await sight.change(Math.min(left, unannouncedMs));
+    if (left > 0) await sight.change(Math.min(Math.ceil(left), unannouncedMs));
   }
-  return true;
 }
 
 export const isSwitch = ({ role }: Element): boolean =>

@@ -16,6 +16,10 @@ const safeToClick = (element: Detail): boolean =>
 
 const leftClick = { button: "left", count: 1 } as const;
 
+/** A browser goes on giving the old focus while its page is busy. A field that takes text without it is not kept waiting. */
+const patienceFor = ({ abilities }: Detail): number =>
+  abilities.includes("insertText") || abilities.includes("selectText") ? 500 : 5000;
+
 /** The focused element afterwards, which is this one or one inside it. */
 export async function focus(hand: Hand, element: Detail, preparing = true): Promise<Detail> {
   const { handle, abilities } = element;
@@ -41,7 +45,7 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
   const found: { element?: Detail } = {};
   await eventually(
     hand.sight,
-    500,
+    patienceFor(element),
     async () => (found.element = await focusedWithin(hand, element, true)) !== undefined,
   );
   if (!found.element) {
