@@ -34,11 +34,13 @@ def session_address() -> str:
 class Link(Protocol):
     """What reading needs of a connection."""
 
-    def ask(self, path: str, /, *calls: Call) -> Awaitable[list[Any]]: ...
-
     def ask_each(self, paths: list[str], /, *calls: Call) -> Awaitable[list[Any]]: ...
 
-    def one(self, path: str, call: Call, /) -> Awaitable[Any]: ...
+    def ask(self, path: str, /, *calls: Call) -> Awaitable[list[Any]]:
+        return self.ask_each([path], *calls)
+
+    async def one(self, path: str, call: Call, /) -> Any:
+        return (await self.ask_each([path], call))[0]
 
 
 class Departed(Failure):

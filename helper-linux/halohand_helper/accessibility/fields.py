@@ -3,7 +3,7 @@
 from ..parts import Data
 from . import calls
 from .java import mended_text
-from .native import State
+from .native import Role, State
 from .node import Node
 from .offsets import PADDING, around, chromium_selection, from_units, plain, units
 from .scene import Scene
@@ -48,6 +48,11 @@ async def text_from(scene: Scene, path: str, start: int, end: int) -> tuple[int,
         pieces.append(piece)
         at, count = at + (units(piece) if wide else len(piece)), count + len(piece)
     return min(start, count), "".join(pieces)[start - first :]
+
+
+def repeats_text(toolkit: Toolkit, child: Node) -> bool:
+    """Chromium has an object for each piece of an element's text too, where Firefox has only the embedded ones."""
+    return toolkit is Toolkit.CHROMIUM and child.native_role == Role.STATIC and not child.count
 
 
 def unpadded(toolkit: Toolkit, text: str) -> str:

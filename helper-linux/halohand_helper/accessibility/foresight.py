@@ -30,7 +30,7 @@ _HARMLESS = frozenset(
 _POINTING = calls.at_point(0, 0, calls.SCREEN).fields
 
 
-class _Ahead:
+class _Ahead(Link):
     """A link on which some questions are already under way."""
 
     def __init__(self, link: Connection, foreseen: list[Question]) -> None:
@@ -48,12 +48,6 @@ class _Ahead:
             if (early := self._under_way.pop(question, None)) and None not in (replies := await early):
                 return replies
         return await self._link.ask_each(paths, *asked)
-
-    async def ask(self, path: str, *asked: Call) -> list[Any]:
-        return await self.ask_each([path], *asked)
-
-    async def one(self, path: str, call: Call) -> Any:
-        return (await self.ask_each([path], call))[0]
 
     def drop_unused(self) -> None:
         for replies in self._under_way.values():

@@ -1,7 +1,6 @@
 """The few answers that tell an element from others, to be asked again in one round trip just before an event."""
 
 import asyncio
-from collections.abc import Awaitable
 from typing import Any
 
 from . import calls
@@ -12,7 +11,7 @@ from .node import Node
 from .wire import Call
 
 
-class Answers:
+class Answers(Link):
     """A link that keeps the names that it passes on."""
 
     def __init__(self, app: App, link: Link) -> None:
@@ -40,9 +39,3 @@ class Answers:
             for path, name in zip(paths, replies[asked.index(calls.NAME) :: len(asked)], strict=True):
                 self.keep(path, calls.NAME, name)
         return replies
-
-    def ask(self, path: str, *asked: Call) -> Awaitable[list[Any]]:
-        return self.ask_each([path], *asked)
-
-    async def one(self, path: str, call: Call) -> Any:
-        return (await self.ask(path, call))[0]

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from ..parts import Data
 from . import calls
 from .branch import LONGEST_NAME, Branch
-from .fields import unpadded
-from .native import Role, State
+from .fields import repeats_text, unpadded
+from .native import State
 from .offsets import OBJECT
 from .place import Place, Sight, enter
 from .siblings import GROUP
@@ -57,13 +57,10 @@ async def read_prose(walk: "Walk", branch: Branch, place: Place, reach: Sight, d
 
 async def _mixed(walk: "Walk", branch: Branch, place: Place, runs: list[str], reach: Sight, depth: int) -> None:
     scene = walk.scene
-    embedded = await scene.children(place.node)
-    if scene.toolkit is Toolkit.CHROMIUM:
-        # It has an object for each piece of the text too, where Firefox has only the embedded ones.
-        embedded = [node for node in embedded if node.native_role != Role.STATIC]
-        if len(embedded) != len(runs) - 1:
-            await walk.children(branch, place, reach, depth)
-            return
+    embedded = [node for node in await scene.children(place.node) if not repeats_text(scene.toolkit, node)]
+    if scene.toolkit is Toolkit.CHROMIUM and len(embedded) != len(runs) - 1:
+        await walk.children(branch, place, reach, depth)
+        return
     places = [enter(scene, place, node) for node in embedded]
     children = iter(await walk.visit_all([each for each in places if each.sight <= reach], reach, depth - 1))
     for index in range(max(len(runs), len(places))):

@@ -3,13 +3,12 @@
 from ..parts import Data
 from . import calls
 from .branch import side_by_side
-from .fields import unpadded, whole_text
-from .native import Role, State
+from .fields import repeats_text, unpadded, whole_text
+from .native import State
 from .node import Node
 from .offsets import OBJECT, plain
 from .scene import Scene
 from .siblings import GROUP
-from .toolkits import Toolkit
 from .vocabulary import FIELDS
 
 # Stands around a block until it is known which of them meet.
@@ -50,18 +49,13 @@ async def _filled(scene: Scene, node: Node, own: str, most: int) -> str:
     while done < len(paths) and length <= most:
         # A read shows only the first few lines, and should pay for no more.
         group = paths[done : done + min(max(done, _FIRST_GROUP), GROUP)]
-        embedded = [child for child in await scene.nodes(group) if not _is_own_text(scene, child)]
+        embedded = [child for child in await scene.nodes(group) if not repeats_text(scene.toolkit, child)]
         read = await side_by_side([_part(scene, child, most - length) for child in embedded])
         parts += read
         length += sum(len(part) - part.count(_EDGE) for part in read)
         done += len(group)
     runs = own.split(OBJECT)
     return plain(runs[0] + "".join(part + run for part, run in zip(parts, runs[1:], strict=False)))
-
-
-def _is_own_text(scene: Scene, child: Node) -> bool:
-    """Chromium has an object for each piece of the text too, where Firefox has only the embedded ones."""
-    return scene.toolkit is Toolkit.CHROMIUM and child.native_role == Role.STATIC and not child.count
 
 
 async def _part(scene: Scene, node: Node, most: int) -> str:
