@@ -29,7 +29,7 @@ class _Action:
         self._charge = charge
         self.window = scopes.window(request.args)
         self.foreground: bool = request.args["foreground"]
-        self.preparing = False
+        self.known_dialogs = frozenset(request.args.get("knownDialogs", ()))
         self.last_look = LastLook(
             request.args.get("premises", []), lambda each: accessibility.confirm(self.window, each)
         )
@@ -49,7 +49,7 @@ class _Action:
 
     def sending(self) -> None:
         self.check()
-        if not self.preparing:
+        if not self.last_look.preparing:
             self._request.delivery = "maybe"
 
 
@@ -136,13 +136,13 @@ class Actor:
         steps = request.args["steps"]
         for index, step in enumerate(steps):
             last = index == len(steps) - 1
-            action.preparing = step["do"] in _PREPARING and not last
-            action.last_look.begin_step(action.preparing)
+            preparing = step["do"] in _PREPARING and not last
+            action.last_look.begin_step(preparing)
             before = request.delivery
             try:
                 await self._perform(action, step)
             except Failure as failure:
-                request.delivery = _delivery(before, failure.delivery or request.delivery, action.preparing, last)
+                request.delivery = _delivery(before, failure.delivery or request.delivery, preparing, last)
                 if failure.code == "user_active" and self._hand.stop_lag_s:
                     # A stop ends this wait, and is then what the agent hears of.
                     await asyncio.sleep(self._hand.stop_lag_s)

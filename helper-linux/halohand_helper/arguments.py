@@ -134,6 +134,7 @@ ARGUMENTS = {
             "settle": _map({"firstMs": _TIME, "quietMs": _TIME, "maxMs": _TIME}),
         },
         premises=_list(_map({**_HANDLE, "role": _TEXT}, name=_TEXT, at=_POINT, focused=_FLAG)),
+        knownDialogs=_list(_INT),
         clipboard=_one_of("copy", "paste"),
         point=_POINT,
         anyInput=_FLAG,

@@ -19,10 +19,10 @@ class LastLook:
         self._premises = premises
         self._confirm = confirm
         self._glance: Glance | None = None
-        self._preparing = False
+        self.preparing = False
 
     def begin_step(self, preparing: bool) -> None:
-        self._preparing = preparing
+        self.preparing = preparing
         self._glance = None
 
     async def take(self) -> None:
@@ -51,7 +51,7 @@ class LastLook:
 
     def _end(self) -> None:
         self._glance = None
-        if not self._preparing:
+        if not self.preparing:
             self._premises = []
 
 

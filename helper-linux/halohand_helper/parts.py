@@ -52,6 +52,8 @@ class Action(Protocol):
     window: Window
     foreground: bool
     last_look: LastLook
+    # The modal dialogs that the server has found not to block the window.
+    known_dialogs: frozenset[int]
 
     def sending(self) -> None:
         """Call right before each event. Raises if a gate has closed, and else notes that something was sent."""

@@ -192,6 +192,8 @@ export const operations = {
    * one that has moved or lies under another control `element_not_clickable`, and one that has lost the focus
    * `focus_unverified`. Input that cannot reach the window in the background answers `window_not_focused`, unless
    * `foreground` allows the window to be raised and focused.
+   * Where keys are sent to a window whatever has the focus, they answer `focus_unverified` once its app has a modal
+   * dialog that is not among the `knownDialogs`.
    * With `clipboard`, the steps and the settling see the agent's own clipboard, and the person's is put back.
    * The named pointer shows at `point`.
    *
@@ -203,6 +205,7 @@ export const operations = {
       epoch: int,
       premises: z.optional(z.array(premise)),
       steps: z.array(primitive),
+      knownDialogs: z.optional(z.array(int)),
       foreground: flag,
       anyInput,
       clipboard: z.optional(z.enum(["copy", "paste"])),

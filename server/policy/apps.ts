@@ -4,7 +4,7 @@ import type { Result } from "../helper/protocol.ts";
 import type { Process, Window } from "../helper/shapes.ts";
 import { quote } from "../view/text.ts";
 import { fileName, identityOf, namesOf, plainName, type Program } from "./identity.ts";
-import { dialogHosts } from "./lists.ts";
+import { dialogHosts, modalPerWindow } from "./lists.ts";
 
 export interface App {
   /** What `list_apps` shows. */
@@ -94,10 +94,14 @@ export function findApp(apps: App[], wanted: string): App | undefined {
 }
 
 /** The modal dialog that takes this window's input, or the window itself. */
-export function blockerOf(app: App, window: Window): Window {
+export function blockerOf(app: App, window: Window, platform = process.platform): Window {
   const own = ownBlockerOf(app, window);
-  // A modal dialog that names no owner is modal for its whole program, until that opens another.
-  const index = app.windows.findIndex(({ modal, owner, pid }) => modal && owner === undefined && pid === window.pid);
+  // GTK and Qt hand a modal dialog the keys of all their windows, unless the app chose otherwise, which nothing tells.
+  const anyOwner = platform === "linux" && !app.programs.some((program) => isListed(program, modalPerWindow));
+  // Such a dialog, like one that names no owner, is modal for its whole program, until that opens another.
+  const index = app.windows.findIndex(
+    ({ modal, owner, pid }) => modal && (anyOwner || owner === undefined) && pid === window.pid,
+  );
   const dialog = app.windows[index];
   if (!dialog || window.owner === dialog.id) return own;
   return own.modal && app.windows.indexOf(own) < index ? own : ownBlockerOf(app, dialog);

@@ -53,14 +53,22 @@ export const agentApps = [
   ),
 ];
 
+const firefoxAndChromeKin = named(
+  "firefox.* librewolf waterfox floorp zen(-browser|-bin)? (tor|mullvad)[\\s-]?browser seamonkey icecat palemoon",
+  "chrome(\\.(beta|dev|canary))? google[\\s-]chrome.* chromium(-browser)? ungoogled-chromium thorium.* brave([\\s-]browser.*)?",
+  "com\\.brave\\.browser.* msedge microsoft[\\s-]edge.* edgemac.* vivaldi.* opera([\\s-]?gx)? yandex[_-]browser.*",
+);
+
 export const browsers = [
+  firefoxAndChromeKin,
   named(
-    "firefox.* librewolf waterfox floorp zen(-browser|-bin)? (tor|mullvad)[\\s-]?browser seamonkey icecat palemoon",
-    "chrome(\\.(beta|dev|canary))? google[\\s-]chrome.* chromium(-browser)? ungoogled-chromium thorium.* brave([\\s-]browser.*)?",
-    "com\\.brave\\.browser.* msedge microsoft[\\s-]edge.* edgemac.* iexplore vivaldi.* opera([\\s-]?gx)? yandex[_-]browser.*",
     "safari(technologypreview)? company\\.thebrowser\\..* kagimacos duckduckgo.* epiphany falkon konqueror qutebrowser midori",
+    "iexplore",
   ),
 ];
+
+/** On Linux, the programs whose modal dialog is known to leave their other windows free. */
+export const modalPerWindow = [firefoxAndChromeKin, named("soffice(\\.bin)? libreoffice.*")];
 
 export const terminals = [
   named(

@@ -106,13 +106,13 @@ async function clearWhenReady(call: Call, action: Action): Promise<Cleared> {
   const expected = call.actedIn.size > 0 && action.where.element === undefined;
   const approved = new Set<string>();
   for (let deadline: number | undefined; ;) {
+    const isLast = performance.now() > (deadline ?? Infinity);
     const cleared = await clear(call, action, approved).catch((thrown: unknown) => {
-      if (!expected || !hasCode(thrown, "element_not_found") || performance.now() > (deadline ?? Infinity))
-        throw thrown;
+      if (!expected || !hasCode(thrown, "element_not_found") || isLast) throw thrown;
     });
     deadline ??= performance.now() + (call.leftWorking ? Math.min(workingMs, call.patienceMs) : readyMs);
     const { element } = cleared?.target ?? {};
-    if (cleared && (!element || !has(element, "disabled") || performance.now() > deadline)) return cleared;
+    if (cleared && (!element || !has(element, "disabled") || isLast)) return cleared;
     await call.request("change", { pid: cleared?.place.window.pid, waitMs: 50 });
   }
 }
@@ -167,7 +167,7 @@ async function enter(call: Call, action: Action, place: Place, other: Place | un
     const blocker = blockerOf(app, window);
     if (blocker !== window && !action.wholeWindow) {
       throw new Failure("element_not_clickable", `The dialog ${quote(blocker.title, 80)} blocks that window`, {
-        next: "Answer the dialog first; get_app_state shows it.",
+        next: `Answer the dialog first; get_app_state with window=${String(blocker.id)} shows it.`,
       });
     }
   }

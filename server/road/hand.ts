@@ -93,6 +93,7 @@ export class Hand {
       epoch,
       premises: withFocusIn(keyed, [...premisesOf(aim, pointerIn(steps)), ...premises]),
       steps,
+      knownDialogs: this.sight.place.scene.windows.filter(({ modal }) => modal).map(({ id }) => id),
       foreground: this.foreground,
       anyInput: this.call.wholeScreen,
       clipboard,

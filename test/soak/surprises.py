@@ -31,22 +31,26 @@ def run_qt():
         made.clicked.connect(lambda: record("press", name=name))
         return made
 
-    def ask():
-        dialog = Q.QInputDialog(window, windowTitle=f"Unlock {TITLE}", modal=True)
+    def ask(owner=None):
+        dialog = Q.QInputDialog(owner or window, windowTitle=f"Unlock {TITLE}", modal=True)
         dialog.setTextEchoMode(Q.QLineEdit.Password)
         dialog.textValueChanged.connect(lambda _: record("text", name="Secret"))
         dialog.show()
+
+    def ask_elsewhere():
+        other.show()
+        ask(other)
 
     def cover():
         erase.setGeometry(keep.geometry())
         erase.raise_()
 
     def obey(order):
-        {"ask": ask, "cover": cover, "focus Erase": erase.setFocus}[order]()
+        {"ask": ask, "ask elsewhere": ask_elsewhere, "cover": cover, "focus Erase": erase.setFocus}[order]()
         record("done")
 
     app = Q.QApplication([])
-    window = Q.QWidget(windowTitle=TITLE)
+    window, other = Q.QWidget(windowTitle=TITLE), Q.QWidget(windowTitle="Other")
     window.setFixedSize(300, 200)
     field, keep, erase = Q.QLineEdit(window, accessibleName="Note"), button("Keep", window), button("Erase", window)
     field.textChanged.connect(lambda _: record("text", name="Note"))
@@ -80,16 +84,26 @@ def run_gtk(four):
         made.connect("clicked", lambda _: record("press", name=name))
         return made
 
-    def ask(*_):
-        show(Gtk.Window(title=f"Unlock {TITLE}", transient_for=window, modal=True), entry("Secret", visibility=False))
+    def ask(owner):
+        show(Gtk.Window(title=f"Unlock {TITLE}", transient_for=owner, modal=True), entry("Secret", visibility=False))
+
+    def ask_elsewhere():
+        other = Gtk.Window(title="Other")
+        show(other, Gtk.Label())
+        ask(other)
 
     def obey(order):
-        {"ask": ask, "cover": lambda: board.move(erase, 20, 70), "focus Erase": erase.grab_focus}[order]()
+        {
+            "ask": lambda: ask(window),
+            "ask elsewhere": ask_elsewhere,
+            "cover": lambda: board.move(erase, 20, 70),
+            "focus Erase": erase.grab_focus,
+        }[order]()
         record("done")
 
     window, board = Gtk.Window(title=TITLE, default_width=300, default_height=200), Gtk.Fixed()
     field, erase = entry("Note"), button("Erase")
-    field.connect("activate", ask)
+    field.connect("activate", lambda _: ask(window))
     for row, widget in enumerate((field, button("Keep"), erase)):
         board.put(widget, 20, 20 + 50 * row)
     listen(lambda order: GLib.idle_add(obey, order))

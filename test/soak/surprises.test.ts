@@ -27,7 +27,7 @@ async function start(toolkit: string) {
     const before = done;
     child.stdin.write(`${order}\n`);
     await until(`the app to ${order}`, () => done > before);
-    if (order === "ask") await desktop.window(`Unlock ${title}`);
+    if (order.startsWith("ask")) await desktop.window(`Unlock ${title}`);
   }
   /** The answer to a call whose keys are held back while the app obeys. */
   async function surprised(order: string, tool: string, args: object) {
@@ -47,6 +47,14 @@ describe.each(["qt5", "gtk3", "gtk4"])("%s", (toolkit) => {
   ])("a password dialog that opens during %s gets none of it", async (tool, args) => {
     const { log, surprised } = await start(toolkit);
     expect(await surprised("ask", tool, args)).toMatch(/^focus_unverified: [^]*delivery: none$/);
+    expect(log).toEqual([]);
+  });
+
+  test("another window's password dialog gets no keys, whether it opens during a call or before", async () => {
+    const { window, log, surprised } = await start(toolkit);
+    expect(await surprised("ask elsewhere", "press_key", { key: "x" })).toMatch(/^focus_unverified: /);
+    const { text } = await agent.call("paste_text", { window, text: "stray" });
+    expect(text).toMatch(/^element_not_clickable: The dialog "Unlock /);
     expect(log).toEqual([]);
   });
 
@@ -97,12 +105,15 @@ const page = `<title>Page</title>
     city.ariaExpanded = true;
     city.setAttribute("aria-activedescendant", "choice" + round);
   }
+  city.onmousedown = () => {
+    for (const end = Date.now() + 1200; Date.now() < end; );
+  };
   city.oninput = () => ((document.title = "Typed " + city.value), suggest());
   document.querySelector("button").onclick = () => (city.value = "accepted ");
 </script>`;
 
 test.each(["chromium", "firefox"] as const)(
-  "in %s, keys reach a field past its suggestion, and no cover",
+  "in %s, keys reach a busy page's field past its suggestion, and no cover",
   async (name) => {
     const { app, close } = await launch(desktop, name, [desktop.write("surprises.html", page)], { title: /Page/ });
     onTestFinished(close);

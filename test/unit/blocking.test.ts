@@ -19,5 +19,20 @@ test.each([
   ["nothing of another run of the app", [{ ...ownerless, pid: 2 }, main], 1, 1],
 ])("a window is blocked by %s", (_, windows, id, blocker) => {
   const window = windows.find((each) => each.id === id);
-  expect(blockerOf({ windows }, window).id).toBe(blocker);
+  for (const platform of ["linux", "darwin", "win32"])
+    expect(blockerOf({ windows, programs: [] }, window, platform).id).toBe(blocker);
+});
+
+test.each([
+  ["linux", "kate", 3],
+  ["linux", "falkon", 3],
+  ["linux", "firefox-esr", 1],
+  ["linux", "chromium", 1],
+  ["linux", "soffice.bin", 1],
+  ["darwin", "kate", 1],
+  ["win32", "kate", 1],
+])("on %s, the modal dialog of another window of %s leaves the input to window %i", (platform, name, blocker) => {
+  const programs = [{ name, executable: `/usr/bin/${name}`, argv: [], aliases: [] }];
+  const windows = [main, question(6), { id: 6, pid: 1 }];
+  expect(blockerOf({ windows, programs }, main, platform).id).toBe(blocker);
 });

@@ -195,6 +195,7 @@ class _Noting:
         self.window = action.window
         self.foreground = action.foreground
         self.last_look = action.last_look
+        self.known_dialogs = action.known_dialogs
         self.anything = False
         self._action = action
 

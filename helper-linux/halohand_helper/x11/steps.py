@@ -157,7 +157,7 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
-                if self._windows.is_behind_dialog(self._window):
+                if self._windows.modal_dialogs(self._window) - self._action.known_dialogs:
                     # The toolkit would hand the keys on to it, and nobody has checked what has the focus there.
                     raise Failure("focus_unverified", "a dialog has opened, and would get the keys")
                 await self._action.last_look.take()

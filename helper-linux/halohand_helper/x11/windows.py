@@ -111,18 +111,12 @@ class X11Windows:
         focus = self._focus()
         return None if focus is None else self._managed_around(focus)
 
-    def is_behind_dialog(self, window: int) -> bool:
-        """Whether a modal dialog of its own takes its input, or one that names no owner and so is its whole app's."""
+    def modal_dialogs(self, window: int) -> set[int]:
+        """The window's own, and all others of its process."""
         self._connection.catch_up()
-        hints, managed = self.hints, self.managed()
-
-        def blocks(dialog: int) -> bool:
-            if hints.owner(dialog) in managed:
-                return hints.owner(dialog) == window
-            is_apart = not hints.is_in(window, "MODAL") and hints.owner(window) != dialog
-            return is_apart and self.owners.of(dialog) == self.owners.of(window)
-
-        return any(blocks(each) for each in managed if each != window and hints.is_in(each, "MODAL"))
+        modal = (each for each in self.managed() if each != window and self.hints.is_in(each, "MODAL"))
+        process = self.owners.of(window)
+        return {each for each in modal if self.hints.owner(each) == window or self.owners.of(each) == process}
 
     def pid_at(self, x: int, y: int) -> int | None:
         self._connection.catch_up()
