@@ -7,6 +7,7 @@ from . import calls, gtk4
 from .branch import side_by_side
 from .geometry import middle
 from .native import Role, State
+from .node import Node
 from .place import Place, enter
 from .scene import Scene
 from .target import place_if_there
@@ -61,11 +62,16 @@ async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int)
     cover = next((node for node in others if node.role in CONTROLS and node.path not in own), None)
     if not cover or any(node.path == place.node.path for node in others):
         return False
-    if cover.role != "link" or place.node.role != "link":
-        return True
-    # A card's link often lies over its title's, and leads to the same place.
-    meant, other = await scene.link.ask_each([place.node.path, cover.path], _ADDRESS)
-    return not meant or meant != other
+    return not await _is_same_link(scene, place.node, cover)
+
+
+async def _is_same_link(scene: Scene, meant: Node, cover: Node) -> bool:
+    """A card's link often lies over its title's, and leads to the same place."""
+    if (meant.role, cover.role) != ("link", "link") or (cover.name and meant.name not in cover.name):
+        return False
+    address, other = await scene.link.ask_each([meant.path, cover.path], _ADDRESS)
+    # Such an address says nothing of what the link's script does.
+    return bool(address) and address == other and not (address.endswith("#") or address.startswith("javascript:"))
 
 
 async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:
