@@ -16,9 +16,9 @@ const safeToClick = (element: Detail): boolean =>
 
 const leftClick = { button: "left", count: 1 } as const;
 
-/** A browser goes on giving the old focus while its page is busy. A field that takes text without it is not kept waiting. */
-const patienceFor = ({ abilities }: Detail): number =>
-  abilities.includes("insertText") || abilities.includes("selectText") ? 500 : 5000;
+/** A browser goes on giving the old focus while its page is busy, and its fields take text only with the focus. */
+const patienceFor = (element: Detail): number =>
+  has(element, "editable") && !element.abilities.includes("insertText") ? 5000 : 500;
 
 /** The focused element afterwards, which is this one or one inside it. */
 export async function focus(hand: Hand, element: Detail, preparing = true): Promise<Detail> {
