@@ -26,6 +26,8 @@ class Toolkit(NamedTuple):
     newest_keyboard_only: bool = False
     # On Wayland a thread of its own reads the events. Of keys that it reads together, Enter can overtake the others.
     reads_ahead: bool = False
+    # A modal dialog gets the keys even of the windows that it has opened, unless those are modal too.
+    modal_over_own_windows: bool = False
     # It cuts a key's character down to 16 bits.
     narrow_keys: bool = False
     # Ctrl+V pastes, and Shift+Insert takes the clipboard rather than the primary selection.
@@ -56,7 +58,7 @@ CHROMIUM = QT._replace(
     narrow_keys=True,
     prefetches=True,
 )
-_GTK_3 = Toolkit(takes_sent_keys=True, doubts_sent_focus=True)
+_GTK_3 = Toolkit(takes_sent_keys=True, doubts_sent_focus=True, modal_over_own_windows=True)
 
 # Chromium also loads Qt or GTK for its theme, and Qt loads GTK.
 _BY_FILE = (
@@ -66,9 +68,9 @@ _BY_FILE = (
     ("libQt5WaylandClient.", QT),
     ("libQt6WaylandClient.", QT),
     ("libxul.", _GTK_3._replace(notch_pixels=120, opens_menus_late=True)),
-    ("libgtk-4.", Toolkit(doubts_sent_focus=True, doubts_frame_focus=True)),
+    ("libgtk-4.", Toolkit(doubts_sent_focus=True, doubts_frame_focus=True, modal_over_own_windows=True)),
     ("libgtk-3.", _GTK_3),
-    ("libgtk-x11-2.", Toolkit(takes_sent_keys=True)),
+    ("libgtk-x11-2.", Toolkit(takes_sent_keys=True, modal_over_own_windows=True)),
 )
 
 

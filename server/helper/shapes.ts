@@ -65,6 +65,8 @@ export const window = z.object({
   /** It has the person's keyboard focus. */
   focused: z.optional(flag),
   modal: z.optional(flag),
+  /** Of a modal dialog, where the system tells: it is greater for one that opened later. */
+  opened: z.optional(int),
   /** The window that it is a dialog of, which can belong to another process. */
   owner: z.optional(int),
   /** Other processes whose windows are embedded in this one. */

@@ -4,7 +4,7 @@ import type { Result } from "../helper/protocol.ts";
 import type { Process, Window } from "../helper/shapes.ts";
 import { quote } from "../view/text.ts";
 import { fileName, identityOf, namesOf, plainName, type Program } from "./identity.ts";
-import { dialogHosts, modalPerWindow } from "./lists.ts";
+import { dialogHosts } from "./lists.ts";
 
 export interface App {
   /** What `list_apps` shows. */
@@ -91,35 +91,4 @@ export function findApp(apps: App[], wanted: string): App | undefined {
     return [quote(app.identity ?? app.id), quote(app.name), ...pids].join(" ");
   });
   throw new Failure("app_ambiguous", `${quote(wanted)} fits several apps`, { lines });
-}
-
-/** The modal dialog that takes this window's input, or the window itself. */
-export function blockerOf(app: App, window: Window, platform = process.platform): Window {
-  const own = ownBlockerOf(app, window);
-  // GTK and Qt hand a modal dialog the keys of all their windows, unless the app chose otherwise, which nothing tells.
-  const anyOwner = platform === "linux" && !app.programs.some((program) => isListed(program, modalPerWindow));
-  // Such a dialog, like one that names no owner, is modal for its whole program, until that opens another.
-  const index = app.windows.findIndex(
-    ({ modal, owner, pid }) => modal && (anyOwner || owner === undefined) && pid === window.pid,
-  );
-  const dialog = app.windows[index];
-  if (!dialog || window.owner === dialog.id) return own;
-  return own.modal && app.windows.indexOf(own) < index ? own : ownBlockerOf(app, dialog);
-}
-
-function ownBlockerOf(app: App, window: Window): Window {
-  const seen = new Set([window]);
-  for (let top = window; ;) {
-    const { id } = top;
-    const next = app.windows.find((each) => each.modal && each.owner === id && !seen.has(each));
-    if (!next) return top;
-    seen.add((top = next));
-  }
-}
-
-export function frontWindow(app: App, pid?: number): Window | undefined {
-  const windows = usableWindows(app).filter((window) => pid === undefined || window.pid === pid);
-  const inView = windows.filter(({ state, onOtherWorkspace }) => state !== "minimized" && !onOtherWorkspace);
-  const front = inView.find(({ modal, owner }) => modal && owner === undefined) ?? inView[0] ?? windows[0];
-  return front && blockerOf(app, front);
 }

@@ -68,7 +68,7 @@ export const browsers = [
 ];
 
 /** On Linux, the programs whose modal dialog is known to leave their other windows free. */
-export const modalPerWindow = [firefoxAndChromeKin, named("soffice(\\.bin)? libreoffice.*")];
+export const modalPerWindow = [firefoxAndChromeKin, named("soffice(\\.bin)? libreoffice.* thunar")];
 
 export const terminals = [
   named(

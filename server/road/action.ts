@@ -1,6 +1,6 @@
 // The road of one action: gates → control and fence → fresh target → act → settle → verify.
 import { Failure, hasCode, tolerate } from "../errors.ts";
-import { blockerOf, frontWindow } from "../policy/apps.ts";
+import { blockerOf, frontWindow, rivalOf } from "../policy/modality.ts";
 import { has, walk } from "../view/outline.ts";
 import { quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
@@ -159,19 +159,30 @@ async function enter(call: Call, action: Action, place: Place, other: Place | un
     { place, where: action.where },
   ];
   for (const end of ends) {
-    const { app, window } = end.place;
-    if (!(await takeControl(call, app, end.place))) return false;
+    if (!(await takeControl(call, end.place.app, end.place))) return false;
     const blind = end.where.snapshot_id !== undefined || (action.followsFocus && !namesElement(end.where));
     if (blind) refuseIfUsedSince(call, end.place);
-    // Accessibility would reach behind a modal dialog, where the app expects nothing to happen.
-    const blocker = blockerOf(app, window);
-    if (blocker !== window && !action.wholeWindow) {
-      throw new Failure("element_not_clickable", `The dialog ${quote(blocker.title, 80)} blocks that window`, {
-        next: `Answer the dialog first; get_app_state with window=${String(blocker.id)} shows it.`,
-      });
-    }
+    if (!action.wholeWindow) refuseIfBehindDialog(end.place);
   }
   return true;
+}
+
+/** Accessibility would reach behind a modal dialog, where the app expects nothing to happen, and keys would go to it. */
+function refuseIfBehindDialog({ app, window }: Place): void {
+  const blocker = blockerOf(app, window);
+  const dialog = blocker === window ? rivalOf(app, window) : blocker;
+  if (!dialog) return;
+  const [named, shown] = [
+    `The dialog ${quote(dialog.title, 80)}`,
+    `get_app_state with window=${String(dialog.id)} shows it`,
+  ];
+  throw dialog === blocker
+    ? new Failure("element_not_clickable", `${named} blocks that window`, {
+        next: `Answer the dialog first; ${shown}.`,
+      })
+    : new Failure("element_not_clickable", `${named} of another window may take that window's input`, {
+        next: `Answer it if you opened it, or else ask the person to; ${shown}.`,
+      });
 }
 
 async function readExpected(call: Call, { expect }: Action, target: Target): Promise<string | undefined> {

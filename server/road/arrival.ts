@@ -2,7 +2,8 @@
 import { parse } from "node:path";
 import { hasCode, tolerate } from "../errors.ts";
 import type { Window } from "../helper/shapes.ts";
-import { blockerOf, usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { blockerOf } from "../policy/modality.ts";
 import type { Call } from "./call.ts";
 import { isOpenTo } from "./gates.ts";
 import { scopeOf, type Place } from "./place.ts";

@@ -1,7 +1,8 @@
 // The diff that ends an action: what is different from what the agent last saw.
 import { hasCode, Failure } from "../errors.ts";
 import type { Window } from "../helper/shapes.ts";
-import { frontWindow, usableWindows, type Scene } from "../policy/apps.ts";
+import { usableWindows, type Scene } from "../policy/apps.ts";
+import { frontWindow } from "../policy/modality.ts";
 import { diff, printedChange, type Change } from "../view/diff.ts";
 import { fitLines, quote } from "../view/text.ts";
 import type { Call } from "./call.ts";

@@ -1,7 +1,8 @@
 // The app and window that a call's arguments mean.
 import { Failure } from "../errors.ts";
 import type { Window } from "../helper/shapes.ts";
-import { appOf, findApp, frontWindow, pidIn, usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { appOf, findApp, pidIn, usableWindows, type App, type Scene } from "../policy/apps.ts";
+import { frontWindow } from "../policy/modality.ts";
 import { quote } from "../view/text.ts";
 import type { Agent } from "./agent.ts";
 

@@ -85,17 +85,24 @@ def run_gtk(four):
         return made
 
     def ask(owner):
-        show(Gtk.Window(title=f"Unlock {TITLE}", transient_for=owner, modal=True), entry("Secret", visibility=False))
+        dialog = Gtk.Window(title=f"Unlock {TITLE}", transient_for=owner, modal=True)
+        show(dialog, entry("Secret", visibility=False))
+        return dialog
 
     def ask_elsewhere():
         other = Gtk.Window(title="Other")
         show(other, Gtk.Label())
         ask(other)
 
+    def beside(owner, modal):
+        show(Gtk.Window(title=f"Beside {TITLE}", transient_for=owner, modal=modal), entry("Hint"))
+
     def obey(order):
         {
             "ask": lambda: ask(window),
             "ask elsewhere": ask_elsewhere,
+            "ask with a palette": lambda: beside(ask(window), modal=False),
+            "open a dialog": lambda: beside(window, modal=True),
             "cover": lambda: board.move(erase, 20, 70),
             "focus Erase": erase.grab_focus,
         }[order]()

@@ -37,7 +37,7 @@ async function start(toolkit: string) {
     await seat.hold.during({ among: ["act"], nth: 1 }, call, () => tell(order));
     return text;
   }
-  return { window, log, tell, surprised };
+  return { title, window, log, tell, surprised };
 }
 
 describe.each(["qt5", "gtk3", "gtk4"])("%s", (toolkit) => {
@@ -82,6 +82,28 @@ describe.each(["qt5", "gtk3", "gtk4"])("%s", (toolkit) => {
   });
 });
 
+test("GTK's password dialog gets no keys from a window that it has opened", async () => {
+  const { title, log, tell } = await start("gtk3");
+  await tell("ask with a palette");
+  const { id: window } = await desktop.window(`Beside ${title}`);
+  await agent.ok("wait_for", { window, role: "textbox" });
+  const { text } = await agent.call("type_text", { window, role: "textbox", text: "stray", keystrokes: true });
+  expect(text).toMatch(/^focus_unverified: a modal dialog/);
+  expect(log).toEqual([]);
+});
+
+test("a password dialog gets no keys from an older dialog that is raised over it", async () => {
+  const { title, window: main, log, tell } = await start("gtk3");
+  await tell("open a dialog");
+  const { id: window, pid } = await desktop.window(`Beside ${title}`);
+  await tell("ask elsewhere");
+  await agent.ok("activate_app", { app: `pid:${pid}`, window: main });
+  await expect.poll(() => agent.ok("list_windows", { app: `pid:${pid}` })).toMatch(/^dialog \d+ "Beside/);
+  const { text } = await agent.call("type_text", { window, role: "textbox", text: "stray", keystrokes: true });
+  expect(text).toMatch(/^element_not_clickable: The dialog "Unlock /);
+  expect(log).toEqual([]);
+});
+
 test("arrow keys work in a context menu, whatever the app calls focused", async () => {
   const { app, close } = await launch(desktop, "mousepad");
   onTestFinished(close);
@@ -97,6 +119,8 @@ const page = `<title>Page</title>
 <ul role="listbox" id="cities" hidden></ul>
 <p><button style="position: absolute; width: 300px">Accept</button><input aria-label="Covered">
 <p style="position: relative"><a href="#card">Card</a><a href="#card" style="position: absolute; inset: 0"></a>
+<p style="position: relative"><a href="#">Keep</a><a href="#" style="position: absolute; inset: 0"></a>
+<p style="position: relative"><a href="#do">Open</a><a href="#do" style="position: absolute; inset: 0">Buy</a>
 <script>
   let round = 0;
   function suggest() {
@@ -118,8 +142,10 @@ test.each(["chromium", "firefox"] as const)(
     const { app, close } = await launch(desktop, name, [desktop.write("surprises.html", page)], { title: /Page/ });
     onTestFinished(close);
     await agent.ok("wait_for", { app, name: "Covered", timeout_ms: 45_000 });
-    const covered = await agent.call("click", { app, name: "Covered", count: 2 });
-    expect(covered.text).toMatch(/^element_not_clickable: another control/);
+    for (const covered of ["Covered", "Keep", "Open"]) {
+      const { text } = await agent.call("click", { app, name: covered, count: 2 });
+      expect(text, covered).toMatch(/^element_not_clickable: another control/);
+    }
     await agent.ok("hover", { app, name: "Card", role: "link" });
     await agent.ok("type_text", { app, name: "City", role: "combobox", text: "Ro" });
     await agent.ok("press_key", { app, key: "m" });

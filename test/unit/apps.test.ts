@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
-import { appOf, findApp, frontWindow, sceneOf } from "../../server/policy/apps.ts";
+import { appOf, findApp, sceneOf } from "../../server/policy/apps.ts";
 import { whyBlocked } from "../../server/policy/blocklist.ts";
 import { Grants } from "../../server/policy/grants.ts";
 import { memoryHolds } from "../../server/policy/holds.ts";
 import { identityOf } from "../../server/policy/identity.ts";
+import { frontWindow } from "../../server/policy/modality.ts";
 import { defaultTerms } from "../../server/policy/settings.ts";
 
 const program = (executable, more = {}) => ({

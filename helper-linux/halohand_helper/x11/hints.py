@@ -49,6 +49,13 @@ class Hints:
         owner = self._tree.number(window, "WM_TRANSIENT_FOR")
         return owner if owner not in (0, window, self._tree.root) else None
 
+    def owners(self, window: int) -> set[int]:
+        """Its owner, that one's, and so on."""
+        found: set[int] = set()
+        while (window := self.owner(window) or 0) and window not in found:
+            found.add(window)
+        return found
+
     def kind(self, window: int) -> str:
         if self.is_type(window, *_SHELL_TYPES):
             return "shell"

@@ -157,9 +157,9 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
-                if self._windows.modal_dialogs(self._window) - self._action.known_dialogs:
+                if self._is_behind_dialog():
                     # The toolkit would hand the keys on to it, and nobody has checked what has the focus there.
-                    raise Failure("focus_unverified", "a dialog has opened, and would get the keys")
+                    raise Failure("focus_unverified", "a modal dialog is open, and would get the keys")
                 await self._action.last_look.take()
                 time = self._presence.seat.connection.time()
                 for keysym in keysyms[done : done + _BURST]:
@@ -184,6 +184,11 @@ class Steps:
             await self._taken()
             if keymap.has_lost(keysyms[first:done]):
                 raise Failure("user_active", "the keyboard's layout changed, and characters may have been lost")
+
+    def _is_behind_dialog(self) -> bool:
+        dialogs, hints = self._windows.modal_dialogs(self._window), self._windows.hints
+        is_palette = bool(dialogs & hints.owners(self._window)) and not hints.is_in(self._window, "MODAL")
+        return (is_palette and self._toolkit.modal_over_own_windows) or not dialogs <= self._action.known_dialogs
 
     async def _paste(self, text: str, key: str, modifiers: Sequence[str]) -> None:
         clipboard = self._clipboard()

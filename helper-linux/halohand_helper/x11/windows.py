@@ -39,6 +39,7 @@ class X11Windows:
     def listing(self) -> Data:
         focused = self.focused_window()
         managed = self.managed()
+        oldest_first = self.tree.numbers(self.tree.root, "_NET_CLIENT_LIST")
         names: dict[tuple[int, str], list[str]] = {}
         windows = []
         for window in managed:
@@ -47,11 +48,12 @@ class X11Windows:
             guests = [(self.owners.of(guest), guest) for guest in self._foreign_parts(window)]
             for guest_owner, guest in guests:
                 names.setdefault(guest_owner, []).extend(self.hints.names(guest))
-            parent = self.hints.owner(window)
+            parent, modal = self.hints.owner(window), self.hints.is_in(window, "MODAL")
             optional = {
                 "onOtherWorkspace": self.hints.elsewhere(window),
                 "focused": window == focused,
-                "modal": self.hints.is_in(window, "MODAL"),
+                "modal": modal,
+                "opened": modal and window in oldest_first and oldest_first.index(window) + 1,
                 "owner": parent in managed and parent,
                 "embeds": sorted({pid for (pid, _), _ in guests}),
             }
