@@ -143,6 +143,9 @@ class Accessibility(Protocol):
     async def perform(self, action: Action, step: Data) -> None:
         """An accessibility primitive."""
 
+    async def is_behind_dialog(self, window: Window) -> bool:
+        """Whether the app itself tells of a modal dialog that would get this window's keys."""
+
     async def catch_up_on_scrolling(self, pid: int) -> None:
         """Returns once the app tells where things are after input that scrolled it."""
 

@@ -4,7 +4,17 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import type { Point } from "../../server/helper/shapes.ts";
 import { Caller } from "../conformance/caller.ts";
-import { Agent, bin, decodeImage, launch, magenta, snapshotId, until, type AgentOptions } from "../rig/index.ts";
+import {
+  Agent,
+  bin,
+  decodeImage,
+  launch,
+  magenta,
+  python,
+  snapshotId,
+  until,
+  type AgentOptions,
+} from "../rig/index.ts";
 import { limits, waylandStage } from "./stage.ts";
 
 // All of it on a German keyboard at twice the size, which the conformance suite leaves plain.
@@ -128,6 +138,23 @@ test("input goes to a window behind only with restore_window, and accessibility 
   await form.holds("Name", "keys");
   await other.sync();
   expect(other.events({ event: "key" })).toEqual([]);
+});
+
+test.each(["ask", "ask elsewhere"])("a password dialog gets no keys that are meant for a window: %s", async (order) => {
+  const agent = await connect();
+  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "../soak/surprises.py"), "gtk3", order]);
+  onTestFinished(() => void child.kill());
+  let log = "";
+  child.stdout.on("data", (data) => (log += data));
+  const { id: window } = await desktop.window(order);
+  await agent.ok("wait_for", { window, name: "Erase", timeout_ms: 45_000 });
+  child.stdin.write(`${order}\n`);
+  await desktop.window(`Unlock ${order}`);
+  for (const target of [{ role: "textbox" }, {}]) {
+    const { text } = await agent.call("type_text", { window, ...target, text: "stray", keystrokes: true, ...forward });
+    expect(log).not.toContain("Secret");
+    expect(text).toMatch(/^(element_not_clickable|focus_unverified): /);
+  }
 });
 
 test("an XWayland app is read, typed into and clicked", async () => {

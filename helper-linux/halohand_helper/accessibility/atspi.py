@@ -20,7 +20,7 @@ from .detail import detail
 from .events import Events
 from .focus import find_focus
 from .foresight import Foresight
-from .frames import find_scene
+from .frames import find_scene, is_behind_dialog
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
@@ -110,6 +110,10 @@ class Atspi:
             # Quitting is what some actions are for.
             if not sent.anything:
                 raise
+
+    async def is_behind_dialog(self, window: Window) -> bool:
+        async with self._looking(window, "dialogs") as scene:
+            return scene is not None and await is_behind_dialog(scene)
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
         self._foresight.forget()

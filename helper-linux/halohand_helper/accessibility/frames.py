@@ -14,6 +14,7 @@ from .toolkits import Toolkit
 
 # How far a frame's extents may be from a window's for the two to be one, when their titles differ.
 _SAME_OUTLINE = 24
+_OPEN_MODAL = State.MODAL | State.SHOWING
 
 
 def match_frame(tops: list[Node], window: Window, positioned: bool) -> tuple[Node, Projection] | None:
@@ -93,3 +94,13 @@ async def find_scene(app: App, link: Link, window: Window, run: str) -> Scene | 
         await scene.put_right(popups)
         return scene
     return Scene(app, link, app.toolkit, window, handles, frame, popups, projection)
+
+
+async def is_behind_dialog(scene: Scene) -> bool:
+    """GTK 3 hands its newest modal dialog the keys of other windows, and lists its windows in the order of showing."""
+    if scene.toolkit not in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.GECKO):
+        return False
+    tops = await scene.nodes(calls.paths(await scene.link.one(calls.ROOT, calls.CHILDREN)))
+    # A combo box's list can be a modal window too.
+    dialogs = [top for top in tops if top.state & _OPEN_MODAL == _OPEN_MODAL and top.native_role != Role.WINDOW]
+    return bool(dialogs) and dialogs[-1].path != scene.frame.path
