@@ -119,7 +119,7 @@ const page = `<title>Page</title>
 <ul role="listbox" id="cities" hidden></ul>
 <p><button style="position: absolute; width: 300px">Accept</button><input aria-label="Covered">
 <p style="position: relative"><a href="#card">Card</a><a href="#card" style="position: absolute; inset: 0"></a>
-<p style="position: relative"><a href="#">Keep</a><a href="#" style="position: absolute; inset: 0"></a>
+<p style="position: relative"><a href="#!">Keep</a><a href="#!" style="position: absolute; inset: 0"></a>
 <p style="position: relative"><a href="#do">Open</a><a href="#do" style="position: absolute; inset: 0">Buy</a>
 <script>
   let round = 0;

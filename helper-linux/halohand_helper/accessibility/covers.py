@@ -1,6 +1,7 @@
 """Whether another control of the same window lies over an element, and would get the click that is meant for it."""
 
 import asyncio
+import re
 
 from ..rectangles import contains
 from . import calls, gtk4
@@ -18,6 +19,8 @@ from .vocabulary import CONTROLS
 _LARGEST_PILE = 64
 # A browser answers from what it knew, if anything, and only then has the page look.
 _SECOND_HIT_S = 0.05
+# Such an address says nothing of what the link's script does.
+_PLACEHOLDER = re.compile(r"^javascript:|#[!0_/]?$")
 _ADDRESS = calls.method("Hyperlink.GetURI", "i", 0)
 
 
@@ -70,8 +73,7 @@ async def _is_same_link(scene: Scene, meant: Node, cover: Node) -> bool:
     if (meant.role, cover.role) != ("link", "link") or (cover.name and meant.name not in cover.name):
         return False
     address, other = await scene.link.ask_each([meant.path, cover.path], _ADDRESS)
-    # Such an address says nothing of what the link's script does.
-    return bool(address) and address == other and not (address.endswith("#") or address.startswith("javascript:"))
+    return bool(address) and address == other and not _PLACEHOLDER.search(address)
 
 
 async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:
