@@ -151,6 +151,9 @@ class Actor:
 
     async def _perform(self, action: _Action, step: Data) -> None:
         action.check()
+        unsure = action.window.modality_unknown and step["do"] not in ("window", "attend")
+        if unsure and await self._accessibility.is_behind_dialog(action.window):
+            raise Failure("element_not_clickable", "another window of the app is a modal dialog", "none")
         if step["do"] in _BY_ACCESSIBILITY:
             await self._accessibility.perform(action, step)
         elif step["do"] == "window":

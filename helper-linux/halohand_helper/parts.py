@@ -33,13 +33,15 @@ class Window:
     popups: tuple[Rect, ...]
     # The app's whole surface, with the shadows that the app draws around `bounds`.
     surface: Rect
-    # Its rank by id among its process's mapped windows of the same title and size, which GTK 4 gives no other way
+    # Its rank by age among its process's mapped windows of the same title and size, which GTK 4 gives no other way
     # to tell apart.
     twin: int = 0
     # Whether the app is told where on the screen it is, which a Wayland app is not.
     placed: bool = True
     # It may have open popups that the compositor does not tell of.
     popups_unknown: bool = False
+    # It may be behind a modal dialog that the compositor does not know to be one.
+    modality_unknown: bool = False
 
     @property
     def may_have_popups(self) -> bool:
@@ -144,7 +146,7 @@ class Accessibility(Protocol):
         """An accessibility primitive."""
 
     async def is_behind_dialog(self, window: Window) -> bool:
-        """Whether the app itself tells of a modal dialog that would get this window's keys."""
+        """Whether the app itself tells of a modal dialog that may take this window's input."""
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
         """Returns once the app tells where things are after input that scrolled it."""

@@ -1,5 +1,6 @@
 """A window in Qt 5, GTK 3 or GTK 4 that does on command what an agent did not expect, and logs what reaches it."""
 
+import itertools
 import json
 import sys
 import threading
@@ -97,18 +98,23 @@ def run_gtk(four):
     def beside(owner, modal):
         show(Gtk.Window(title=f"Beside {TITLE}", transient_for=owner, modal=modal), entry("Hint"))
 
+    def open_twin():
+        show(Gtk.Window(title="Twin"), entry(f"Twin {next(twins)}"))
+
     def obey(order):
         {
             "ask": lambda: ask(window),
             "ask elsewhere": ask_elsewhere,
             "ask with a palette": lambda: beside(ask(window), modal=False),
             "open a dialog": lambda: beside(window, modal=True),
+            "open a twin": open_twin,
             "cover": lambda: board.move(erase, 20, 70),
             "focus Erase": erase.grab_focus,
         }[order]()
         record("done")
 
     window, board = Gtk.Window(title=TITLE, default_width=300, default_height=200), Gtk.Fixed()
+    twins = itertools.count(1)
     field, erase = entry("Note"), button("Erase")
     field.connect("activate", lambda _: ask(window))
     for row, widget in enumerate((field, button("Keep"), erase)):

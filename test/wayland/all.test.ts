@@ -1,6 +1,7 @@
 // Wayland's own cases, through a real MCP client, on each compositor.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import type { Point } from "../../server/helper/shapes.ts";
 import { Caller } from "../conformance/caller.ts";
@@ -140,21 +141,51 @@ test("input goes to a window behind only with restore_window, and accessibility 
   expect(other.events({ event: "key" })).toEqual([]);
 });
 
-test.each(["ask", "ask elsewhere"])("a password dialog gets no keys that are meant for a window: %s", async (order) => {
-  const agent = await connect();
-  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "../soak/surprises.py"), "gtk3", order]);
+async function surprises(title: string) {
+  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "../soak/surprises.py"), "gtk3", title]);
   onTestFinished(() => void child.kill());
-  let log = "";
-  child.stdout.on("data", (data) => (log += data));
-  const { id: window } = await desktop.window(order);
-  await agent.ok("wait_for", { window, name: "Erase", timeout_ms: 45_000 });
-  child.stdin.write(`${order}\n`);
-  await desktop.window(`Unlock ${order}`);
-  for (const target of [{ role: "textbox" }, {}]) {
-    const { text } = await agent.call("type_text", { window, ...target, text: "stray", keystrokes: true, ...forward });
-    expect(log).not.toContain("Secret");
-    expect(text).toMatch(/^(element_not_clickable|focus_unverified): /);
+  const log: string[] = [];
+  createInterface({ input: child.stdout }).on("line", (line) => {
+    const { event, name } = JSON.parse(line);
+    if (event !== "done") log.push(`${event} ${name}`);
+  });
+  /** The window that it opens. */
+  async function tell(order: string, opens: string) {
+    const before = await desktop.windows();
+    child.stdin.write(`${order}\n`);
+    return (await desktop.window(opens, before)).id;
   }
+  return { window: (await desktop.window(title)).id, log, tell };
+}
+
+test.each(["ask", "ask elsewhere"])("nothing reaches a window behind a password dialog, or that: %s", async (order) => {
+  const agent = await connect();
+  const { window, log, tell } = await surprises(order);
+  await agent.ok("wait_for", { window, name: "Erase", timeout_ms: 45_000 });
+  await tell(order, `Unlock ${order}`);
+  for (const [tool, args] of [
+    ["type_text", { role: "textbox", text: "stray", keystrokes: true }],
+    ["type_text", { text: "stray", keystrokes: true }],
+    ["set_value", { role: "textbox", value: "stray" }],
+    ["click", { name: "Erase" }],
+  ] as const) {
+    const { text } = await agent.call(tool, { window, ...args, ...forward });
+    expect(log).toEqual([]);
+    expect(text).toMatch(/^element_not_clickable: /);
+  }
+});
+
+test("windows with one title and size are told apart", async () => {
+  const agent = await connect();
+  const { log, tell } = await surprises("Twins");
+  const numbers = [1, 2, 3, 4];
+  const windows: number[] = [];
+  while (windows.length < numbers.length) windows.push(await tell("open a twin", "Twin"));
+  for (const window of windows) {
+    await agent.ok("wait_for", { window, role: "textbox", timeout_ms: 45_000 });
+    await agent.ok("set_value", { window, role: "textbox", value: "mine", ...forward });
+  }
+  await expect.poll(() => [...new Set(log)]).toEqual(numbers.map((number) => `text Twin ${number}`));
 });
 
 test("an XWayland app is read, typed into and clicked", async () => {

@@ -52,6 +52,8 @@ class Surface:
     # The surface that it is a dialog or a popup of.
     owner: int | None = None
     xwayland: bool = False
+    # Greater for one that opened later. Zero where the ids rise in that order.
+    opened: int = 0
 
 
 class Monitor(NamedTuple):
@@ -63,6 +65,8 @@ class Monitor(NamedTuple):
 class Layout(Protocol):
     # Whether menus and drop-downs are among the surfaces. If not, their items are read and pressed, but have no place.
     lists_popups: bool
+    # Whether it learns that a dialog of GTK 3 is modal, which takes GTK's own protocol.
+    knows_modality: bool
 
     def surfaces(self) -> Sequence[Surface]:
         """As last heard, from front to back, without the halo and the named pointer."""

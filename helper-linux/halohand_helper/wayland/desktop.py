@@ -38,7 +38,7 @@ async def open_wayland() -> Desktop:
     accessibility = Atspi(lambda: os.environ.get("AT_SPI_BUS_ADDRESS"))
     cards = Cards(watcher.catch_up, backend.card, backend.card_env)
     windows = WaylandWindows(backend, cards)
-    hand = WaylandHand(backend, windows, accessibility)
+    hand = WaylandHand(backend, windows, accessibility.ping)
 
     async def close() -> None:
         await hand.close()

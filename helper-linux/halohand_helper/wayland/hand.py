@@ -2,11 +2,11 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
 from ..failure import Failure
-from ..parts import Accessibility, Action, Data
+from ..parts import Action, Data
 from .backend import Backend
 from .clipboard import Lender
 from .pointer import Pointer
@@ -17,10 +17,10 @@ from .windows import WaylandWindows
 class WaylandHand:
     stop_lag_s = 0.3
 
-    def __init__(self, backend: Backend, windows: WaylandWindows, accessibility: Accessibility) -> None:
+    def __init__(self, backend: Backend, windows: WaylandWindows, ping: Callable[[int], Awaitable[None]]) -> None:
         self._backend = backend
         self._windows = windows
-        self._accessibility = accessibility
+        self._ping = ping
         self._lender = Lender(backend.clipboard, self._caught_up) if backend.clipboard else None
         self._pointer: Pointer | None = None
         self._action: Action | None = None
@@ -34,8 +34,7 @@ class WaylandHand:
         await devices.open()
         self._pointer = self._pointer or Pointer(self._backend, devices)
         first, self._action = action is not self._action, action
-        steps = Steps(self._windows, devices, self._pointer, self._clipboard, self._accessibility, action)
-        await steps.perform(step, first)
+        await Steps(self._windows, devices, self._pointer, self._clipboard, self._ping, action).perform(step, first)
 
     @asynccontextmanager
     async def own_clipboard(self, agent: object, use: str, action: Action) -> AsyncIterator[None]:
@@ -49,7 +48,7 @@ class WaylandHand:
                 yield
         else:
             async with lender.lending("clipboard", lender.agents.get(agent, {})) as loan:
-                await self._accessibility.ping(action.window.pid)
+                await self._ping(action.window.pid)
                 loan.pasting = action.window.pid
                 yield
                 await lender.await_paste(action.window.pid)
@@ -72,7 +71,7 @@ class WaylandHand:
             await asyncio.wait([self._pointer.returning], timeout=1)
 
     async def _caught_up(self, pid: int) -> None:
-        answer = asyncio.ensure_future(self._accessibility.ping(pid))
+        answer = asyncio.ensure_future(self._ping(pid))
         try:
             await self._windows.until(lambda: answer.done() or self._windows.focused_pid() != pid, math.inf)
             if answer.done():

@@ -4,13 +4,13 @@ import asyncio
 import itertools
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 
 from ..failure import Failure
 from ..input_method import is_composing
 from ..keysyms import keysym_of
-from ..parts import Accessibility, Action, Data
+from ..parts import Action, Data
 from ..processes import working_threads
 from ..rectangles import contains
 from ..toolkit import Toolkit, toolkit_by_files
@@ -62,14 +62,14 @@ class Steps:
         devices: Input,
         pointer: Pointer,
         lender: Callable[[], Lender],
-        accessibility: Accessibility,
+        ping: Callable[[int], Awaitable[None]],
         action: Action,
     ) -> None:
         self._windows = windows
         self._devices = devices
         self._pointer = pointer
         self._lender = lender
-        self._accessibility = accessibility
+        self._ping = ping
         self._action = action
         self._window = action.window.id
         self._toolkit = toolkit_by_files(action.window.pid, action.window.start) or Toolkit()
@@ -85,9 +85,6 @@ class Steps:
 
     async def _run(self, step: Data) -> None:
         kind = step["do"]
-        # Only GNOME learns from GTK 3 that a dialog is modal.
-        if kind in ("key", "type", "paste") and await self._accessibility.is_behind_dialog(self._action.window):
-            raise Failure("focus_unverified", "a modal dialog is open, and would get the keys", "none")
         if kind == "attend":
             await self._sending()
         elif kind == "key":
@@ -134,7 +131,7 @@ class Steps:
             await self._windows.layout.catch_up()
             await _while(lambda: working_threads(pid))
         try:
-            await self._accessibility.ping(pid)
+            await self._ping(pid)
         except Failure as failure:
             # The last event may have closed it.
             if failure.code != "window_not_found":

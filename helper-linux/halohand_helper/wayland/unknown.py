@@ -12,6 +12,7 @@ _FIX = 'use GNOME, KDE Plasma, Sway, Hyprland or an X11 session, or set "desktop
 
 class _Nothing:
     lists_popups = True
+    knows_modality = False
 
     def __init__(self, program: str) -> None:
         self._program = program

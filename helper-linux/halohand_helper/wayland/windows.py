@@ -55,6 +55,7 @@ class WaylandWindows:
                 "onOtherWorkspace": each.elsewhere,
                 "focused": each.focused,
                 "modal": each.modal,
+                "opened": each.modal and _turn(each),
                 "owner": each.owner in ids and each.owner,
             }
             windows.append(
@@ -94,9 +95,12 @@ class WaylandWindows:
             shown=surface.shown,
             popups=tuple(popup.bounds for popup in self.popups(surface)),
             surface=surface.buffer,
-            twin=sum(other.id < window and _likeness(other) == _likeness(surface) for other in self.surfaces()),
+            twin=sum(
+                _turn(each) < _turn(surface) and _likeness(each) == _likeness(surface) for each in self.surfaces()
+            ),
             placed=surface.xwayland,
             popups_unknown=surface.focused and not self.layout.lists_popups,
+            modality_unknown=not self.layout.knows_modality,
         )
 
     def popups(self, window: Surface) -> list[Surface]:
@@ -181,6 +185,10 @@ class WaylandWindows:
 def _owner(surface: Surface) -> tuple[int, str]:
     start = Programs.start_of(surface.pid)
     return (-surface.id, "") if start is None else (surface.pid, start)
+
+
+def _turn(surface: Surface) -> int:
+    return surface.opened or surface.id
 
 
 def _likeness(surface: Surface) -> tuple[object, ...]:

@@ -23,6 +23,7 @@ _STEP_S = 1.0
 
 class GnomeLayout:
     lists_popups = True
+    knows_modality = True
 
     def __init__(self, link: Link, shell: int) -> None:
         self._link = link

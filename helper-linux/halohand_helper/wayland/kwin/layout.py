@@ -17,6 +17,7 @@ _LOCK_SCREEN = Remote("org.freedesktop.ScreenSaver", "/ScreenSaver", "org.freede
 
 class KWinLayout:
     lists_popups = True
+    knows_modality = False
 
     def __init__(self, script: Script) -> None:
         self._script = script

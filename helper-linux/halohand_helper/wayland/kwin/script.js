@@ -37,7 +37,7 @@ function timer(interval, singleShot, due) {
   return made;
 }
 
-function describe(window) {
+function describe(window, oldestFirst) {
   const here = window.onAllDesktops || window.desktops.some((each) => each === workspace.currentDesktop);
   const inActivity = window.activities.length === 0 || window.activities.includes(workspace.currentActivity);
   return {
@@ -63,14 +63,16 @@ function describe(window) {
     active: window.active,
     dragged: window.move || window.resize,
     modal: window.modal,
+    opened: oldestFirst.indexOf(idOf(window)) + 1,
     owner: idOf(window.transientFor),
   };
 }
 
 /** Empty if nothing has changed since it was last told. */
 function news() {
+  const oldestFirst = workspace.windowList().map(idOf);
   const state = JSON.stringify({
-    windows: workspace.stackingOrder.filter((window) => !window.deleted).map(describe),
+    windows: workspace.stackingOrder.filter((window) => !window.deleted).map((window) => describe(window, oldestFirst)),
     monitors: workspace.screenOrder.map((each) => [each.name, sides(each.geometry), each.devicePixelRatio]),
     overview: OVERVIEWS.some((name) => workspace.isEffectActive(name)),
   });

@@ -103,4 +103,5 @@ def _surface(window: Data, pid: int, owner: str | None, focused: bool) -> Surfac
         modal=window["modal"],
         owner=number(owner) if owner else None,
         xwayland=window["type"] == X11,
+        opened=window["opened"],
     )

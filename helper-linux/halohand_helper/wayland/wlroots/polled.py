@@ -14,6 +14,7 @@ _POLL_S = 0.1
 
 class PolledLayout(Layout):
     lists_popups = False
+    knows_modality = False
 
     def __init__(self) -> None:
         self._surfaces: Sequence[Surface] = ()
