@@ -50,16 +50,18 @@ async function start(desktop: WaylandDesktop, { width, height, scale, layout }: 
   ];
   desktop.write(".config/kwinoutputconfig.json", JSON.stringify(outputs));
 
+  // With that display in their environment, these two would pass for a second desktop of the session.
+  const outside = { XAUTHORITY: screen.XAUTHORITY, DISPLAY: "", WAYLAND_DISPLAY: "" };
   const size = ["--width", width, "--height", height, "--scale", scale].map(String);
   const session = desktop.write("session", `#!/bin/sh\necho "$DISPLAY" >"$HOME/display"\n`);
   await desktop.run("chmod", ["+x", session]);
   const nested = [`--x11-display=${screen.DISPLAY}`, "--socket=wayland-0", "--xwayland", ...size, session];
-  desktop.spawn("kwin_wayland", nested, { ...screen, QT_QPA_PLATFORM: "" }).stdout.resume();
+  desktop.spawn("kwin_wayland", nested, { ...outside, QT_QPA_PLATFORM: "" }).stdout.resume();
   const written = join(desktop.home, "display");
   const DISPLAY = await until("KWin", () => existsSync(written) && readFileSync(written, "utf8").trim(), 120_000);
   Object.assign(desktop.env, { WAYLAND_DISPLAY: "wayland-0", DISPLAY });
 
-  const puppet = desktop.spawn(python, ["-B", join(import.meta.dirname, "kwin_session.py")], screen);
+  const puppet = desktop.spawn(python, ["-B", join(import.meta.dirname, "kwin_session.py"), screen.DISPLAY], outside);
   const answers = createInterface({ input: puppet.stdout })[Symbol.asyncIterator]();
   async function ask(...order: unknown[]) {
     puppet.stdin.write(`${JSON.stringify(order)}\n`);

@@ -1,7 +1,6 @@
 """The tests' own line to KWin, and the person's devices. It answers each line of JSON on stdin with one."""
 
 import json
-import os
 import queue
 import sys
 import threading
@@ -48,7 +47,7 @@ METHODS = f"""<node><interface name="{NAME}">
 
 class Session:
     def __init__(self):
-        self.screen = display.Display()
+        self.screen = display.Display(sys.argv[1])
         self.calls = queue.Queue()
         self.turn = threading.Lock()
         self.bus = Gio.bus_get_sync(Gio.BusType.SESSION)
@@ -104,7 +103,7 @@ class Session:
     def screenshot(self, path):
         from PIL import ImageGrab
 
-        ImageGrab.grab(xdisplay=os.environ["DISPLAY"]).save(path, compress_level=3)
+        ImageGrab.grab(xdisplay=sys.argv[1]).save(path, compress_level=3)
 
 
 session = Session()
