@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { middleOf } from "../../server/view/snapshots.ts";
 import { click, fails, type InWindow } from "../conformance/caller.ts";
 import { decodeImage, fixtureScript, launch, magenta, python, until } from "../rig/index.ts";
@@ -37,6 +37,17 @@ describe.each(["openbox", "xfwm4"] as const)("under %s", async (windowManager) =
 
     await person.click(await app.middle("Mark"), app.window);
     await theirs.saw({ event: "button", down: true });
+    await app.close();
+  });
+
+  test("the picture of a drag that nothing took does not swallow the next click", async () => {
+    const app = await form("gtk3");
+    await person.place(theirs.window, { x: 900, y: 330 });
+    onTestFinished(() => person.place(theirs.window, { x: 60, y: 40 }));
+    const from = await app.middle("Drag me");
+    await app.inside.act([{ do: "drag", from, to: { x: from.x - 12, y: from.y }, toWindow: app.window }, click(from)]);
+    await app.sync();
+    expect(app.log.filter(({ event, down }) => event === "button" && down)).toHaveLength(2);
     await app.close();
   });
 

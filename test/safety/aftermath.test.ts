@@ -123,7 +123,7 @@ describe.each([
       (reply) => reply.text,
       (error: unknown) => String(error),
     );
-    await form.saw(sign);
+    expect(await Promise.race([form.saw(sign), batch])).toMatchObject(sign);
     await end(agent, helper);
     expect(await batch).toMatch(/^cancelled:|^computer_use_unavailable:|Connection closed/);
     await until("every key and button to be up", async () => (await held()).length === 0);

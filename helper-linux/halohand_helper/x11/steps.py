@@ -31,6 +31,8 @@ _BURST = 50
 # Chromium takes two presses with one timestamp for the same press.
 _BETWEEN_CLICKS_S = 0.003
 _LATE_MENU_S = 0.15
+# After a drop that nothing took, GTK slides the dragged picture back for half a second, and that takes the pointer.
+_SLIDING_BACK_S = 1.5
 
 
 class Steps:
@@ -70,6 +72,8 @@ class Steps:
 
     async def _run(self, step: Data) -> None:
         kind = step["do"]
+        if kind in ("move", "click", "wheel", "drag"):
+            await self._connection.until(lambda: not self._windows.shows_drag(self._window), _SLIDING_BACK_S)
         if kind == "attend":
             await self._attend()
         elif kind == "move":

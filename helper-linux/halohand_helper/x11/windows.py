@@ -201,6 +201,11 @@ class X11Windows:
                 found.append(popup)
         return found
 
+    def shows_drag(self, window: int) -> bool:
+        """Whether its app shows the picture of something that is dragged."""
+        client = self.tree.client(window)
+        return any(self.tree.client(top) == client and self.hints.is_type(top, "DND") for top in self.unmanaged())
+
     def stack_at(self, x: int, y: int) -> list[int]:
         """The children of the root that take input at this point, from front to back."""
         found = []
