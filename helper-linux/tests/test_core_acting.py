@@ -33,7 +33,7 @@ class Desktop:
         self.typed, self.listeners, self.working, self.stopped, self.closed = "", [], set(), False, False
         self.blocked_until = self.managing_until = 0
         self.windows = Mock(
-            find=lambda id: None if self.closed else SimpleNamespace(id=id, pid=id, start="s"),
+            find=lambda id: None if self.closed else SimpleNamespace(id=id, pid=id, start="s", modality_unknown=False),
             listen=lambda changed: self.listeners.append(changed) or self.listeners.clear,
             listing=lambda: {"windows": []},
             focused_pid=lambda: APP,

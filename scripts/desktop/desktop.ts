@@ -67,11 +67,11 @@ export class Desktop extends Home {
     }));
   }
 
-  /** Waits for a window with this title. */
+  /** Waits for a window with this title. A new program can be given the ids of one that has just ended. */
   async window(title: string | RegExp, except: ListedWindow[] = []): Promise<ListedWindow> {
     const fits = (window: ListedWindow) =>
       (typeof title === "string" ? window.title === title : title.test(window.title)) &&
-      !except.some(({ id }) => id === window.id);
+      !except.some(({ id, pid }) => id === window.id && pid === window.pid);
     let seen: ListedWindow[] = [];
     const what = () => `a window ${String(title)} among ${JSON.stringify(seen)}\n${this.log().slice(-2000)}`;
     return until(what, async () => (seen = await this.windows()).find(fits), 60_000);

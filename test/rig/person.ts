@@ -59,9 +59,11 @@ export class Person {
     const holder = Number(await this.xdotool("getwindowfocus", "-f"));
     // GTK gives the focus to a child of its window.
     if (holder <= 1 || (await this.desktop.windows()).some(({ id }) => id === holder)) return holder;
-    return Number(
-      /Parent window id: (\S+)/.exec(await this.desktop.run("xwininfo", ["-children", "-id", String(holder)]))?.[1],
-    );
+    const facts = await this.desktop.run("xwininfo", ["-children", "-id", String(holder)]).catch((thrown: unknown) => {
+      if (!String(thrown).includes("No such window")) throw thrown;
+    });
+    // If it has just closed, the focus is elsewhere by now.
+    return facts ? Number(/Parent window id: (\S+)/.exec(facts)?.[1]) : this.focus();
   }
 
   async pointer(): Promise<Point> {
