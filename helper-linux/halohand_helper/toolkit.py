@@ -16,6 +16,8 @@ class Toolkit(NamedTuple):
     # It does not believe that it has the focus if a sent event says so, or if the keyboard is on its frame.
     doubts_sent_focus: bool = False
     doubts_frame_focus: bool = False
+    # It asks for the person's focus on a press that it reads together with the word that it has the focus.
+    heeds_focus_late: bool = False
     # It takes the wheel only from a real mouse or from one of the agent's own.
     needs_wheel_device: bool = False
     # It opens a menu only after it has taken the click, and not at all if the pointer has left by then.
@@ -46,11 +48,13 @@ QT = Toolkit(
     takes_sent_keys=True,
     takes_sent_clicks=True,
     needs_sent_keys=True,
+    heeds_focus_late=True,
     needs_wheel_device=True,
     reads_ahead=True,
     notch_pixels=90,
 )
 CHROMIUM = QT._replace(
+    heeds_focus_late=False,
     needs_wheel_device=False,
     reads_ahead=False,
     notch_pixels=120,

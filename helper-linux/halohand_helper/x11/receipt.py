@@ -17,6 +17,8 @@ HUNG_S = 2.5
 # An app also sleeps while it waits for the X server, but not this many times in a row.
 _SLEEPING_LOOKS = 4
 _LOOK_S = 0.002
+# An app that plays a video never sleeps.
+_HANDLING_S = 0.2
 
 _serials = itertools.count(1)
 
@@ -57,10 +59,16 @@ async def require_received(connection: Connection, windows: X11Windows, window: 
         raise Failure("action_timeout", "the app is not taking its input")
 
 
-async def _sleeps(pid: int, seconds: float) -> bool:
+async def require_handled(connection: Connection, windows: X11Windows, window: int) -> None:
+    """Qt answers a ping as it reads it, and acts on the events before it only once it has read them all."""
+    await require_received(connection, windows, window)
+    await _sleeps(windows.owners.of(window)[0], _HANDLING_S, 1)
+
+
+async def _sleeps(pid: int, seconds: float, times: int = _SLEEPING_LOOKS) -> bool:
     deadline = time.monotonic() + seconds
     looks = 0
-    while looks < _SLEEPING_LOOKS:
+    while looks < times:
         if time.monotonic() > deadline:
             return False
         await asyncio.sleep(_LOOK_S)

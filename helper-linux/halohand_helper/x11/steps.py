@@ -18,7 +18,7 @@ from .input_method import is_composing
 from .keyboard import mask_of
 from .pointer import Point
 from .presence import Presence
-from .receipt import require_received
+from .receipt import require_handled, require_received
 from .toolkit import toolkit_of
 from .windows import X11Windows
 
@@ -233,6 +233,8 @@ class Steps:
         if not sent:
             await self._require_pointer(point)
         async with self._presence.at(self._window, sent=sent, hovering=button is None):
+            if button:
+                await self._ready_for_press()
             await (self._action.last_look.take() if sent else self._take_aim(point))
             at = _on_screen(self._action.window, point)
             for index in range(count):
@@ -290,9 +292,14 @@ class Steps:
         check()
         async with self._presence.at(self._window):
             self._presence.visit(to_window)
+            await self._ready_for_press()
             await self._take_aim(start)
             self._sending()
             await pointer.drag(to, before_each, taken)
+
+    async def _ready_for_press(self) -> None:
+        if self._toolkit.heeds_focus_late and self._windows.focused_window() != self._window:
+            await require_handled(self._connection, self._windows, self._window)
 
     def _has_pointer(self) -> bool:
         return self._action.foreground or not self._shared
