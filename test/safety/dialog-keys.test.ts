@@ -21,6 +21,8 @@ test("a GTK 3 app survives the agent's keys and the person's in a dialog that a 
 
   await agent.ok("press_key", { window: await saveAs("agent.txt"), key: "Return" });
   await expect.poll(() => saved("agent.txt")).toBe("unsaved work");
+  // Mousepad writes the file before it closes the dialog.
+  await expect.poll(() => agent.ok("list_windows", { app })).not.toContain("Save As");
 
   await person.activate(await saveAs("person.txt"));
   await person.press("Return");
