@@ -1,10 +1,11 @@
 // A throwaway Wayland desktop. It shares nothing with the user's own.
-import { existsSync, mkdtempSync, readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Home } from "../../scripts/desktop/home.ts";
 import { until } from "../../scripts/desktop/until.ts";
 import { chosen, type Session, type Setup, type Shown } from "./compositor.ts";
+import { listens } from "./listens.ts";
 
 export class WaylandDesktop extends Home {
   session!: Session;
@@ -31,7 +32,7 @@ export class WaylandDesktop extends Home {
       GIO_USE_VFS: "local",
     });
     this.spawn("dbus-daemon", ["--session", "--nofork", `--address=${this.env.DBUS_SESSION_BUS_ADDRESS}`]);
-    await until("the session bus", () => existsSync(join(this.folder, "run/bus")));
+    await until("the session bus", () => listens(join(this.folder, "run/bus")));
     await this.run("dbus-send", ["--print-reply", "--dest=org.a11y.Bus", "/org/a11y/bus", "org.a11y.Bus.GetAddress"]);
     this.session = await (await chosen()).start(this, setup);
   }

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { Caller, click, fails } from "../conformance/caller.ts";
 import { bin, python, until } from "../rig/index.ts";
 import { extensionSocket, gnome, inShell, logIn } from "./gnome.ts";
+import { listens } from "./listens.ts";
 import { waylandStage } from "./stage.ts";
 
 gnome.isSetUp = false;
@@ -62,7 +63,7 @@ test("after that login, input needs no further consent", async () => {
   await until("the helper to leave", () => onlooker.closed);
   await until("the Shell to leave", () => !existsSync(`${desktop.env.XDG_RUNTIME_DIR}/wayland-0`));
   await logIn(desktop, setup);
-  await until("the extension", () => existsSync(extensionSocket(desktop)));
+  await until("the extension", () => listens(extensionSocket(desktop)));
 
   // With no helper connected, the extension answers a process of the user's unless it has mounts of its own.
   const hello = `import socket, struct

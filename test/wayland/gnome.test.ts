@@ -6,6 +6,7 @@ import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
 import { Agent, checkout, decodeImage, python, until, type Colour } from "../rig/index.ts";
 import { extensionSocket, inShell } from "./gnome.ts";
+import { listens } from "./listens.ts";
 import { waylandStage } from "./stage.ts";
 
 const stage = await waylandStage({ width: 1400, height: 900 });
@@ -103,7 +104,7 @@ test("while the extension is off, as under the lock screen, calls are refused, a
   const refusal = { code: "permission_denied", message: expect.stringContaining("gnome-extensions enable") };
   await expect(window.send([key("a")])).rejects.toMatchObject(refusal);
   await shell(`Main.extensionManager.enableExtension("halohand@halohand");`);
-  await until("the extension", () => existsSync(extensionSocket(desktop)));
+  await until("the extension", () => listens(extensionSocket(desktop)));
   await window.act([key("b")]);
   await form.holds("Name", "b");
   await person.press("Escape");

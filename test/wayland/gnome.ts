@@ -1,10 +1,11 @@
 // Headless GNOME Shell. The person's devices and the compositor's word come through its Eval method.
-import { existsSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkout, python } from "../../scripts/desktop/desktop.ts";
 import { until } from "../../scripts/desktop/until.ts";
 import type { Compositor, Session, Setup } from "./compositor.ts";
 import type { WaylandDesktop } from "./desktop.ts";
+import { listens } from "./listens.ts";
 
 /** Runs the body of an async function inside the Shell. */
 export async function inShell(desktop: WaylandDesktop, body: string) {
@@ -108,7 +109,7 @@ async function prepare(desktop: WaylandDesktop, setup: Setup) {
   const open = `<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/></policy>`;
   const config = desktop.write("system.conf", `<busconfig><listen>unix:path=${system}</listen>${open}</busconfig>`);
   desktop.spawn("dbus-daemon", ["--nofork", `--config-file=${config}`]);
-  await until("the system bus", () => existsSync(system));
+  await until("the system bus", () => listens(system));
   await desktop.run("dbus-update-activation-environment", ["--all"]);
 }
 
@@ -181,7 +182,7 @@ export const compositor: Compositor = {
       await rememberConsent(desktop);
     }
     await logIn(desktop, setup);
-    if (gnome.isSetUp) await until("the extension", () => existsSync(extensionSocket(desktop)));
+    if (gnome.isSetUp) await until("the extension", () => listens(extensionSocket(desktop)));
     return sessionOf(desktop);
   },
 };

@@ -1,10 +1,11 @@
 // What only Sway makes hard.
 import { once } from "node:events";
-import { copyFileSync, existsSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Caller, click, fails, key } from "../conformance/caller.ts";
 import { Agent, decodeImage, magenta, until } from "../rig/index.ts";
+import { listens } from "./listens.ts";
 import { waylandStage } from "./stage.ts";
 import { swaymsg } from "./sway.ts";
 
@@ -165,7 +166,7 @@ test("a compositor that is not known is named, and gets no call", async () => {
   copyFileSync("/usr/bin/sway", join(desktop.home, "stranger"));
   const nested = { WLR_BACKENDS: "headless", WLR_RENDERER: "pixman", SWAYSOCK: join(desktop.folder, "stranger") };
   desktop.spawn(join(desktop.home, "stranger"), ["-c", desktop.write("stranger.conf", "xwayland disable")], nested);
-  await until("its socket", () => existsSync(join(desktop.env.XDG_RUNTIME_DIR!, "wayland-2")), 60_000);
+  await until("its socket", () => listens(join(desktop.env.XDG_RUNTIME_DIR!, "wayland-2")), 60_000);
   const agent = await Agent.connect(desktop, { env: { WAYLAND_DISPLAY: "wayland-2", DISPLAY: "" } });
   onTestFinished(() => agent.close());
   expect(await agent.ok("status")).toMatch(/stranger[^]*refused|refused[^]*stranger/);
