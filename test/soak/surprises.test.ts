@@ -1,8 +1,7 @@
 // What else can come between an agent and the element that it means, and what only seems to.
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { launch, python, until } from "../rig/index.ts";
+import { launch } from "../rig/index.ts";
+import { startSurprises } from "./surprises.ts";
 import { testSeat } from "./test-seat.ts";
 
 const seat = await testSeat();
@@ -11,22 +10,12 @@ let started = 0;
 
 async function start(toolkit: string) {
   const title = `Surprises ${++started}`;
-  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "surprises.py"), toolkit, title]);
-  onTestFinished(() => void child.kill());
-  const log: string[] = [];
-  let done = 0;
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const { event, name } = JSON.parse(line);
-    if (event === "done") done++;
-    else log.push(`${event} ${name}`);
-  });
+  const { log, obey } = startSurprises(desktop, toolkit, title);
   const { id: window } = await desktop.window(title);
   await agent.ok("wait_for", { window, name: "Erase" });
 
   async function tell(order: string) {
-    const before = done;
-    child.stdin.write(`${order}\n`);
-    await until(`the app to ${order}`, () => done > before);
+    await obey(order);
     if (order.startsWith("ask")) await desktop.window(`Unlock ${title}`);
   }
   /** The answer to a call whose keys are held back while the app obeys. */

@@ -1,21 +1,11 @@
 // Wayland's own cases, through a real MCP client, on each compositor.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import type { Point } from "../../server/helper/shapes.ts";
 import { Caller } from "../conformance/caller.ts";
-import {
-  Agent,
-  bin,
-  decodeImage,
-  launch,
-  magenta,
-  python,
-  snapshotId,
-  until,
-  type AgentOptions,
-} from "../rig/index.ts";
+import { Agent, bin, decodeImage, launch, magenta, snapshotId, until, type AgentOptions } from "../rig/index.ts";
+import { startSurprises } from "../soak/surprises.ts";
 import { limits, waylandStage } from "./stage.ts";
 
 // All of it on a German keyboard at twice the size, which the conformance suite leaves plain.
@@ -142,17 +132,11 @@ test("input goes to a window behind only with restore_window, and accessibility 
 });
 
 async function surprises(title: string) {
-  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "../soak/surprises.py"), "gtk3", title]);
-  onTestFinished(() => void child.kill());
-  const log: string[] = [];
-  createInterface({ input: child.stdout }).on("line", (line) => {
-    const { event, name } = JSON.parse(line);
-    if (event !== "done") log.push(`${event} ${name}`);
-  });
+  const { log, obey } = startSurprises(desktop, "gtk3", title);
   /** The window that it opens. */
   async function tell(order: string, opens: string) {
     const before = await desktop.windows();
-    child.stdin.write(`${order}\n`);
+    await obey(order);
     return (await desktop.window(opens, before)).id;
   }
   return { window: (await desktop.window(title)).id, log, tell };
