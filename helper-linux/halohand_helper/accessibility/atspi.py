@@ -20,7 +20,7 @@ from .detail import detail
 from .events import Events
 from .focus import find_focus
 from .foresight import Foresight
-from .frames import find_scene, is_behind_dialog
+from .frames import find_scene
 from .grid import Grid, open_grid
 from .handles import gone
 from .perform import perform
@@ -112,8 +112,8 @@ class Atspi:
                 raise
 
     async def is_behind_dialog(self, window: Window) -> bool:
-        async with self._looking(window, "dialogs") as scene:
-            return scene is not None and await is_behind_dialog(scene)
+        scene = await self._scene(window)
+        return scene is not None and scene.behind_dialog
 
     async def catch_up_on_scrolling(self, pid: int) -> None:
         self._foresight.forget()

@@ -89,18 +89,18 @@ async def find_scene(app: App, link: Link, window: Window, run: str) -> Scene | 
         popups += await _unlisted_menus(app, link, window, on_screen, popups)
     projection = Projection(on_screen.scale, on_screen.x - window.bounds.x, on_screen.y - window.bounds.y)
     handles = Handles(run, window.pid, window.start, app.name)
+    blocked = _is_behind_dialog(app.toolkit, frame, tops)
     if app.toolkit.gtk3_widgets and window.popups and not window.placed:
-        scene = StrayMenus(app, link, app.toolkit, window, handles, frame, popups, projection)
+        scene = StrayMenus(app, link, app.toolkit, window, handles, frame, popups, projection, blocked)
         await scene.put_right(popups)
         return scene
-    return Scene(app, link, app.toolkit, window, handles, frame, popups, projection)
+    return Scene(app, link, app.toolkit, window, handles, frame, popups, projection, blocked)
 
 
-async def is_behind_dialog(scene: Scene) -> bool:
+def _is_behind_dialog(toolkit: Toolkit, frame: Node, tops: list[Node]) -> bool:
     """GTK 3 hands its newest modal dialog the keys of other windows, and lists its windows in the order of showing."""
-    if scene.toolkit not in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.GECKO):
+    if toolkit not in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.GECKO):
         return False
-    tops = await scene.nodes(calls.paths(await scene.link.one(calls.ROOT, calls.CHILDREN)))
     # A combo box's list can be a modal window too.
     dialogs = [top for top in tops if top.state & _OPEN_MODAL == _OPEN_MODAL and top.native_role != Role.WINDOW]
-    return bool(dialogs) and dialogs[-1].path != scene.frame.path
+    return bool(dialogs) and dialogs[-1] is not frame

@@ -25,6 +25,8 @@ class Scene:
     # The app's other top-level objects that are this window's menus and popups.
     popups: list[Node]
     projection: Projection
+    # Another window of the app says that it is a modal dialog, which would get this one's keys.
+    behind_dialog: bool
     bulk: Bulk | None = None
 
     @property

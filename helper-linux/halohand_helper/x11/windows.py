@@ -101,6 +101,7 @@ class X11Windows:
             shown=self.hints.shown(window),
             popups=tuple(self.hints.bounds(popup) for popup in self.popups(window)),
             surface=self.tree.rect(window),
+            # A client numbers its windows in the order in which it makes them.
             twin=sum(other < window and self._likeness(other) == likeness for other in managed),
         )
 
