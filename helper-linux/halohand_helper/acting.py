@@ -11,7 +11,7 @@ from .control.fence import ANYWHERE
 from .failure import Delivery, Failure
 from .last_look import LastLook
 from .overlay.marks import Marks
-from .parts import Accessibility, Data, Hand, Windows
+from .parts import Accessibility, Data, Hand, Window, Windows
 from .scope import Scopes, require_running
 from .settling import Changes, Settling
 
@@ -151,15 +151,21 @@ class Actor:
 
     async def _perform(self, action: _Action, step: Data) -> None:
         action.check()
-        unsure = action.window.modality_unknown and step["do"] not in ("window", "attend")
-        if unsure and await self._accessibility.is_behind_dialog(action.window):
-            raise Failure("element_not_clickable", "another window of the app is a modal dialog", "none")
+        if step["do"] not in ("window", "attend"):
+            await self._require_free(action.window)
+        if step["do"] == "drag":
+            await self._require_free(self._scopes.reachable(step["toWindow"]))
         if step["do"] in _BY_ACCESSIBILITY:
             await self._accessibility.perform(action, step)
         elif step["do"] == "window":
             await self._windows.manage(action, step)
         else:
             await self._hand.perform(action, step)
+
+    async def _require_free(self, window: Window) -> None:
+        if window.modality_unknown and await self._accessibility.is_behind_dialog(window):
+            cause = "another window of the app is a modal dialog, which list_windows shows"
+            raise Failure("element_not_clickable", cause, "none")
 
 
 def _delivery(before: Delivery, step: Delivery, preparing: bool, last: bool) -> Delivery:

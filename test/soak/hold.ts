@@ -1,8 +1,11 @@
 // Stops a call at a fixed point, between two of its requests to the helper, so that the app can change just there.
 import { EventEmitter, once } from "node:events";
 import { createServer, type Socket } from "node:net";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Operation } from "../../server/helper/protocol.ts";
+
+export const importing = (probe: string) => `--import=${JSON.stringify(join(import.meta.dirname, probe))}`;
 
 export interface HoldPoint {
   among: Operation[];
@@ -21,6 +24,11 @@ export class Hold {
       createInterface({ input: probe }).on("line", (word) => this.#heard.emit(word));
     });
     listener.listen(path).unref();
+  }
+
+  /** For the server that is to be held. */
+  get env() {
+    return { NODE_OPTIONS: importing("hold-probe.js"), SOAK_HOLD: this.path };
   }
 
   /** Does `meanwhile` when the call reaches the point. A call that never does just runs. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Agent } from "../../scripts/desktop/agent.ts";
 import type { Desktop } from "../../scripts/desktop/desktop.ts";
 import type { ChurningApp } from "./app.ts";
-import { Hold } from "./hold.ts";
+import { Hold, importing } from "./hold.ts";
 import { deeds, type Deed, type Step } from "./plan.ts";
 import { now, tokenOf, type Action, type Record } from "./record.ts";
 
@@ -35,8 +35,8 @@ export class Seat {
 
   async connect(): Promise<void> {
     await this.agent?.close();
-    const probes = ["heap", "hold"].map((name) => JSON.stringify(join(import.meta.dirname, `${name}-probe.js`)));
-    const env = { NODE_OPTIONS: probes.map((path) => `--import=${path}`).join(" "), SOAK_HOLD: this.hold.path };
+    const held = this.hold.env;
+    const env = { ...held, NODE_OPTIONS: `${importing("heap-probe.js")} ${held.NODE_OPTIONS}` };
     this.agent = await Agent.connect(this.desktop, { name: this.client, env });
     this.name = `${this.client}#${++this.#connections}`;
     this.#views.clear();

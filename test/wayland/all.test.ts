@@ -5,6 +5,7 @@ import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import type { Point } from "../../server/helper/shapes.ts";
 import { Caller } from "../conformance/caller.ts";
 import { Agent, bin, decodeImage, launch, magenta, snapshotId, until, type AgentOptions } from "../rig/index.ts";
+import { Hold } from "../soak/hold.ts";
 import { startSurprises } from "../soak/surprises.ts";
 import { limits, waylandStage } from "./stage.ts";
 
@@ -131,8 +132,8 @@ test("input goes to a window behind only with restore_window, and accessibility 
   expect(other.events({ event: "key" })).toEqual([]);
 });
 
-async function surprises(title: string) {
-  const { log, obey } = startSurprises(desktop, "gtk3", title);
+async function surprises(title: string, toolkit = "gtk3") {
+  const { log, obey } = startSurprises(desktop, toolkit, title);
   /** The window that it opens. */
   async function tell(order: string, opens: string) {
     const before = await desktop.windows();
@@ -142,11 +143,16 @@ async function surprises(title: string) {
   return { window: (await desktop.window(title)).id, log, tell };
 }
 
-test.each(["ask", "ask elsewhere"])("nothing reaches a window behind a password dialog, or that: %s", async (order) => {
+test.each([
+  ["gtk3", "ask"],
+  ["gtk3", "ask elsewhere"],
+  ["gtk4", "ask"],
+])("nothing reaches a %s window behind a password dialog, or that: %s", async (toolkit, order) => {
   const agent = await connect();
-  const { window, log, tell } = await surprises(order);
+  const title = `${toolkit} ${order}`;
+  const { window, log, tell } = await surprises(title, toolkit);
   await agent.ok("wait_for", { window, name: "Erase", timeout_ms: 45_000 });
-  await tell(order, `Unlock ${order}`);
+  await tell(order, `Unlock ${title}`);
   for (const [tool, args] of [
     ["type_text", { role: "textbox", text: "stray", keystrokes: true }],
     ["type_text", { text: "stray", keystrokes: true }],
@@ -157,6 +163,33 @@ test.each(["ask", "ask elsewhere"])("nothing reaches a window behind a password 
     expect(log).toEqual([]);
     expect(text).toMatch(/^element_not_clickable: /);
   }
+});
+
+test.each(["gtk3", "gtk4"])(
+  "a password dialog of %s that opens elsewhere during a call gets no keys",
+  async (toolkit) => {
+    const hold = new Hold(join(desktop.folder, `${toolkit}.hold`));
+    const agent = await connect({ env: hold.env });
+    const { window, log, tell } = await surprises(`Held ${toolkit}`, toolkit);
+    await agent.ok("wait_for", { window, name: "Erase", timeout_ms: 45_000 });
+    await agent.ok("press_key", { window, role: "textbox", key: "End", ...forward });
+    let text = "";
+    const call = async () => ({ text } = await agent.call("press_key", { window, key: "x", ...forward }));
+    await hold.during({ among: ["act"], nth: 1 }, call, () => tell("ask elsewhere", `Unlock Held ${toolkit}`));
+    expect(log).toEqual([]);
+    expect(text).toMatch(/^(focus_unverified|element_not_clickable): .*modal dialog/);
+  },
+);
+
+test("GTK's password dialog gets no keys from a window that it has opened", async () => {
+  const agent = await connect();
+  const { log, tell } = await surprises("Palette");
+  const window = await tell("ask with a palette", "Beside Palette");
+  await desktop.window("Unlock Palette");
+  await agent.ok("wait_for", { window, role: "textbox", timeout_ms: 45_000 });
+  const { text } = await agent.call("type_text", { window, text: "stray", keystrokes: true, ...forward });
+  expect(log).toEqual([]);
+  expect(text).toMatch(/^(focus_unverified|element_not_clickable): .*modal dialog/);
 });
 
 test("windows with one title and size are told apart", async () => {

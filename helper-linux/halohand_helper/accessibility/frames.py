@@ -98,9 +98,9 @@ async def find_scene(app: App, link: Link, window: Window, run: str) -> Scene | 
 
 
 def _is_behind_dialog(toolkit: Toolkit, frame: Node, tops: list[Node]) -> bool:
-    """GTK 3 hands its newest modal dialog the keys of other windows, and lists its windows in the order of showing."""
-    if toolkit not in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.GECKO):
-        return False
     # A combo box's list can be a modal window too.
     dialogs = [top for top in tops if top.state & _OPEN_MODAL == _OPEN_MODAL and top.native_role != Role.WINDOW]
-    return bool(dialogs) and dialogs[-1] is not frame
+    if toolkit in (Toolkit.GTK3, Toolkit.OFFICE, Toolkit.GECKO):
+        # GTK 3 hands its newest modal dialog the keys of other windows, and lists its windows in the order of showing.
+        return bool(dialogs) and dialogs[-1] is not frame
+    return toolkit is Toolkit.GTK4 and bool(dialogs) and not frame.state & State.MODAL

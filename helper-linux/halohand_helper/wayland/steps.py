@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 
+from ..dialogs import require_no_dialog
 from ..failure import Failure
 from ..input_method import is_composing
 from ..keysyms import keysym_of
@@ -118,8 +119,12 @@ class Steps:
     async def _sending(self, at: Point | None = None) -> None:
         await self._action.last_look.take()
         await self._windows.layout.catch_up()
-        if not self._windows.require(self._window).focused:
+        surface = self._windows.require(self._window)
+        if not surface.focused:
             raise Failure("window_not_focused", "another window took the focus")
+        if not at:
+            dialogs, owners = self._windows.modal_dialogs(surface), self._windows.owners(surface)
+            require_no_dialog(self._action, self._toolkit, dialogs, owners, surface.modal)
         if at and not self._is_at(self._window, at):
             raise Failure("window_not_focused", "another window covers the point")
         self._action.sending()

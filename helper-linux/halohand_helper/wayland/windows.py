@@ -103,6 +103,19 @@ class WaylandWindows:
             modality_unknown=not self.layout.knows_modality,
         )
 
+    def modal_dialogs(self, window: Surface) -> set[int]:
+        """The window's own, and all others of its process."""
+        modal = (each for each in self.surfaces() if each.modal and each.id != window.id)
+        return {each.id for each in modal if each.owner == window.id or each.pid == window.pid}
+
+    def owners(self, window: Surface) -> set[int]:
+        """Its owner, that one's, and so on."""
+        unseen, found = {each.id: each for each in self.surfaces()}, set()
+        while owner := unseen.pop(window.owner or 0, None):
+            found.add(owner.id)
+            window = owner
+        return found
+
     def popups(self, window: Surface) -> list[Surface]:
         """Those that the compositor lists, from back to front."""
         popups = (each for each in reversed(self.surfaces()) if each.kind == "popup" and each.shown)

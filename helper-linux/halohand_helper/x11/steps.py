@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 
 from Xlib import XK, X
 
+from ..dialogs import require_no_dialog
 from ..failure import Failure
 from ..keysyms import keysym_of
 from ..parts import Action, Data, Window
@@ -161,9 +162,7 @@ class Steps:
                 if not keymap.stroke(keysyms[done]):
                     await self._taken()
                     keymap.lend(keysyms[done:], unshifted=bool(modifiers))
-                if self._is_behind_dialog():
-                    # The toolkit would hand the keys on to it, and nobody has checked what has the focus there.
-                    raise Failure("focus_unverified", "a modal dialog is open, and would get the keys")
+                self._require_no_dialog()
                 await self._action.last_look.take()
                 time = self._presence.seat.connection.time()
                 for keysym in keysyms[done : done + _BURST]:
@@ -189,10 +188,10 @@ class Steps:
             if keymap.has_lost(keysyms[first:done]):
                 raise Failure("user_active", "the keyboard's layout changed, and characters may have been lost")
 
-    def _is_behind_dialog(self) -> bool:
+    def _require_no_dialog(self) -> None:
         dialogs, hints = self._windows.modal_dialogs(self._window), self._windows.hints
-        is_palette = bool(dialogs & hints.owners(self._window)) and not hints.is_in(self._window, "MODAL")
-        return (is_palette and self._toolkit.modal_over_own_windows) or not dialogs <= self._action.known_dialogs
+        owners, is_modal = hints.owners(self._window), hints.is_in(self._window, "MODAL")
+        require_no_dialog(self._action, self._toolkit, dialogs, owners, is_modal)
 
     async def _paste(self, text: str, key: str, modifiers: Sequence[str]) -> None:
         clipboard = self._clipboard()
