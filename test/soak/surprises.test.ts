@@ -109,6 +109,8 @@ const page = `<title>Page</title>
 <p><button style="position: absolute; width: 300px">Accept</button><input aria-label="Covered">
 <p style="position: relative"><a href="#card">Card</a><a href="#card" style="position: absolute; inset: 0"></a>
 <p style="position: relative"><a href="#!">Keep</a><a href="#!" style="position: absolute; inset: 0"></a>
+<p style="position: relative"><a href="#">Stay</a><a href="#" style="position: absolute; inset: 0"></a>
+<p style="position: relative"><a href="">Hold</a><a href="" style="position: absolute; inset: 0"></a>
 <p style="position: relative"><a href="#do">Open</a><a href="#do" style="position: absolute; inset: 0">Buy</a>
 <script>
   let round = 0;
@@ -131,7 +133,7 @@ test.each(["chromium", "firefox"] as const)(
     const { app, close } = await launch(desktop, name, [desktop.write("surprises.html", page)], { title: /Page/ });
     onTestFinished(close);
     await agent.ok("wait_for", { app, name: "Covered", timeout_ms: 45_000 });
-    for (const covered of ["Covered", "Keep", "Open"]) {
+    for (const covered of ["Covered", "Keep", "Stay", "Hold", "Open"]) {
       const { text } = await agent.call("click", { app, name: covered, count: 2 });
       expect(text, covered).toMatch(/^element_not_clickable: another control/);
     }

@@ -22,6 +22,8 @@ _SECOND_HIT_S = 0.05
 # Such an address says nothing of what the link's script does.
 _PLACEHOLDER = re.compile(r"^javascript:|#[!0_/]?$")
 _ADDRESS = calls.method("Hyperlink.GetURI", "i", 0)
+# As Chromium and Firefox call it.
+_PAGE_ADDRESS = [calls.method("Document.GetAttributeValue", "s", name) for name in ("URI", "DocURL")]
 
 
 async def is_covered(scene: Scene, place: Place, x: int, y: int) -> bool:
@@ -65,15 +67,18 @@ async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int)
     cover = next((node for node in others if node.role in CONTROLS and node.path not in own), None)
     if not cover or any(node.path == place.node.path for node in others):
         return False
-    return not await _is_same_link(scene, place.node, cover)
+    return not await _is_same_link(scene, page.node, place.node, cover)
 
 
-async def _is_same_link(scene: Scene, meant: Node, cover: Node) -> bool:
+async def _is_same_link(scene: Scene, page: Node, meant: Node, cover: Node) -> bool:
     """A card's link often lies over its title's, and leads to the same place."""
     if (meant.role, cover.role) != ("link", "link") or (cover.name and meant.name not in cover.name):
         return False
     address, other = await scene.link.ask_each([meant.path, cover.path], _ADDRESS)
-    return bool(address) and address == other and not _PLACEHOLDER.search(address)
+    if not address or address != other or _PLACEHOLDER.search(address):
+        return False
+    # An empty address reads as the page's own.
+    return all((own or "").partition("#")[0] != address for own in await scene.link.ask(page.path, *_PAGE_ADDRESS))
 
 
 async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:
