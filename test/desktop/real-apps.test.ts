@@ -128,3 +128,26 @@ test("a covered menu of Firefox opens every time, and its items leave the view w
     }
   }
 });
+
+test("a file's row in Thunar takes a right click and a drag as that file", async () => {
+  for (const name of ["a.txt", "b.txt", "into/kept"]) desktop.write(`rows/${name}`, "x");
+  const act = await open("thunar", [join(desktop.home, "rows")]);
+  await act("wait_for", { name: "b.txt", role: "row", timeout_ms: 45_000 });
+  await act("drag", { from: { name: "a.txt", role: "row" }, to: { name: "into", role: "row" } });
+  await until("the file to move", () => existsSync(join(desktop.home, "rows/into/a.txt")));
+  await act("wait_for", { name: "a.txt", role: "row", gone: true });
+  await act("click", { name: "b.txt", role: "row", button: "right" });
+  await expect.poll(() => act("get_app_state")).toContain('menuitem "Rename');
+});
+
+test("the id of a closed Qt tab does not pass to the tab that takes its place", async () => {
+  const files = ["one", "two", "three"].map((name) => desktop.write(`${name}.txt`, name));
+  const act = await open("featherpad", files);
+  await act("wait_for", { name: "three.txt", role: "tab", timeout_ms: 45_000 });
+  const element = id(await act("find", { role: "tab" }), /one\.txt/);
+  expect(await agent.ok("click", { element })).toMatch(/^verified/);
+  await act("select_menu", { path: ["File", "Close"] });
+  await act("wait_for", { name: "one.txt", role: "tab", gone: true });
+  expect(id(await act("get_app_state"), /tab "two\.txt/)).not.toBe(element);
+  expect((await agent.call("click", { element })).text).toMatch(/^element_not_found/);
+});

@@ -1,6 +1,7 @@
 """One window as its app shows it, for the length of one request."""
 
 from dataclasses import dataclass
+from zlib import crc32
 
 from ..parts import Rect, Window
 from . import calls
@@ -9,6 +10,7 @@ from .bulk import Bulk
 from .connection import Link
 from .geometry import Projection
 from .handles import Handles, gone
+from .native import Role
 from .node import Node, coordinates, probe
 from .toolkits import Toolkit
 from .wire import Call
@@ -73,6 +75,13 @@ class Scene:
 
     def handle(self, node: Node) -> str:
         if self.toolkit is Toolkit.QT:
-            # Qt gives the number of its newest object to the next one, if the newest has died by then.
-            return self.handles.of(node.path, "as", node.native_role)
+            return self.handles.of(node.path, "as", *qt_identity(node))
         return self.handles.of(node.path)
+
+
+def qt_identity(node: Node) -> tuple[int, ...]:
+    """Qt gives the number of its newest object to the next one, if the newest has died by then."""
+    if node.native_role == Role.PAGE_TAB:
+        # It stands for a place in the bar, whichever tab is there.
+        return node.native_role, crc32(node.name.encode()) % 10**9
+    return (node.native_role,)

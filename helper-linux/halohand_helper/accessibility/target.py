@@ -11,7 +11,7 @@ from .handles import Address, gone
 from .native import Role
 from .node import Node
 from .place import Place, Sight, enter, top_place
-from .scene import Scene
+from .scene import Scene, qt_identity
 from .siblings import GROUP
 from .toolkits import Toolkit
 
@@ -108,7 +108,7 @@ async def _gtk4_place(scene: Scene, nodes: list[Node]) -> Place:
 async def locate(scene: Scene, handle: str) -> Target:
     address = scene.handles.address(handle)
     place = await place_of(scene, address.path)
-    if address.part == "as" and address.numbers != (place.node.native_role,):
+    if address.part == "as" and address.numbers != qt_identity(place.node):
         raise gone()
     if address.part == "item":
         place = await java.item_at(scene, place, address.numbers)
