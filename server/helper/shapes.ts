@@ -148,7 +148,7 @@ export type Element = z.infer<typeof element>;
 
 /** One element in full, as it is right now. */
 export const detail = z.extend(element, {
-  /** The part of it that is in view, or of a row the part to point at. Absent when none is. */
+  /** The part of it that is in view. Absent when none is. */
   bounds: z.optional(rect),
   /**
    * In lower case. `press` is what a click does, and is listed only where that really works. `toggle`, `expand`,

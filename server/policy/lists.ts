@@ -70,6 +70,9 @@ export const browsers = [
 /** On Linux, the programs whose modal dialog is known to leave their other windows free. */
 export const modalPerWindow = [firefoxAndChromeKin, named("soffice(\\.bin)? libreoffice.* thunar")];
 
+/** The programs that take the pointer on a row, but not on its name, as beside all rows. */
+export const rowsByName = [named("thunar")];
+
 export const terminals = [
   named(
     "[uae]?xterm u?rxvt.* st(term)? konsole yakuake kitty alacritty wezterm(-gui)? foot(client)? ghostty tilix terminator",

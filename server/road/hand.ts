@@ -57,7 +57,7 @@ export class Hand {
 
   constructor(
     private readonly call: Call,
-    private readonly target: Target,
+    readonly target: Target,
     private readonly foreground: boolean,
   ) {
     this.sight = target.sight;

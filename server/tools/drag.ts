@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { Failure } from "../errors.ts";
 import type { Where } from "../road/place.ts";
 import { premisesOf } from "../road/premises.ts";
-import { middleOfShown, pointOn } from "../road/routes/point.ts";
+import { gripOf, pointOn } from "../road/routes/point.ts";
 import { label, lookAgain } from "../road/target.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, targetInput, windowInput } from "./inputs.ts";
@@ -28,7 +28,9 @@ export const drag = defineAction({
     const from = await pointOn(hand, target);
     // Bringing the first end into view may have moved the second.
     const { element, sight } = destination;
-    const to = element ? middleOfShown(await lookAgain(destination, element)) : await pointOn(hand, destination);
+    const to = element
+      ? await gripOf(destination, await lookAgain(destination, element))
+      : await pointOn(hand, destination);
     const premises = sight.window.id === hand.sight.window.id ? premisesOf(destination, to) : [];
     await hand.send([{ do: "drag", from, to, toWindow: sight.window.id }], { on: target.element, premises });
     return { commands: true };

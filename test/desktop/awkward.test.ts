@@ -164,3 +164,14 @@ test("an xterm with no pid and a title in compound text is listed, seen and type
   await agent.ok("press_key", { app: "xterm", key: "Return" });
   await expect.poll(() => existsSync(file) && readFileSync(file, "utf8")).toBe("Añb\n");
 });
+
+test("a double click opens a row whose name can be edited, and starts no editor", async () => {
+  const child = desktop.spawn(python, ["-B", join(import.meta.dirname, "editable_rows.py")]);
+  onTestFinished(() => void child.kill());
+  let log = "";
+  child.stdout.on("data", (text) => (log += text));
+  const { id: window } = await desktop.window("Editable rows");
+  await agent.ok("wait_for", { window, name: "Tea", role: "row" });
+  await agent.ok("click", { window, name: "Tea", role: "row", count: 2 });
+  await expect.poll(() => log).toBe("activated\n");
+});

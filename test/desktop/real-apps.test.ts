@@ -136,7 +136,7 @@ test("a file's row in Thunar takes a right click and a drag as that file", async
   await act("drag", { from: { name: "a.txt", role: "row" }, to: { name: "into", role: "row" } });
   await until("the file to move", () => existsSync(join(desktop.home, "rows/into/a.txt")));
   await act("wait_for", { name: "a.txt", role: "row", gone: true });
-  await act("click", { name: "b.txt", role: "row", button: "right" });
+  await act("click", { element: id(await act("get_app_state"), /row "b\.txt/), button: "right" });
   await expect.poll(() => act("get_app_state")).toContain('menuitem "Rename');
 });
 

@@ -20,9 +20,6 @@ from .toolkits import Toolkit
 from .vocabulary import FIELDS, PARAGRAPHS, RANGES
 from .walk import Walk
 
-# Before its name, a row can have a few columns of icons and check boxes.
-_LEADING_COLUMNS = 4
-
 
 def formatting(attributes: dict[str, str]) -> list[str]:
     weight = attributes.get("weight", "")
@@ -104,8 +101,7 @@ async def bounds_of(scene: Scene, target: Target) -> Rect | None:
     if scene.toolkit is Toolkit.OFFICE and place.in_document and place.sight is Sight.SHOWN and not place.box:
         return await writer.feel_for(scene, place)
     if part == "row" and place.box and place.sight is not Sight.HIDDEN:
-        row = overlap(Rect(place.view.x, place.box.y, place.view.width, place.box.height), place.view)
-        return row and (await _caption(scene, target, row) or row)
+        return overlap(Rect(place.view.x, place.box.y, place.view.width, place.box.height), place.view)
     if part == "run" and bounds and scene.toolkit is Toolkit.CHROMIUM:
         # It measures a range as the whole element, but has an object for each piece of text.
         embedded = 0
@@ -120,15 +116,3 @@ async def bounds_of(scene: Scene, target: Target) -> Rect | None:
         box = place.projection.rect(await scene.link.one(path, asked))
         return overlap(box, place.view) if box else bounds
     return bounds
-
-
-async def _caption(scene: Scene, target: Target, row: Rect) -> Rect | None:
-    """Where a GTK 3 row has its name. A file manager takes a click on the other columns as one beside the files."""
-    if scene.toolkit is not Toolkit.GTK3 or not target.grid or not target.position:
-        return None
-    cells = [(target.position[0], column) for column in range(min(target.grid.columns, _LEADING_COLUMNS))]
-    for cell in await scene.nodes(list(filter(None, await target.grid.paths(cells))), measured=True):
-        for part in await scene.children(cell, measured=True) or [cell]:
-            if part.name.strip() and (box := target.place.projection.rect(part.extents)):
-                return overlap(box, row)
-    return None

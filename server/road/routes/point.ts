@@ -1,6 +1,8 @@
 // Getting an element into view, and a point on it.
 import { Failure, tolerate } from "../../errors.ts";
 import type { Detail, Point } from "../../helper/shapes.ts";
+import { isListed } from "../../policy/apps.ts";
+import { rowsByName } from "../../policy/lists.ts";
 import { has, walk } from "../../view/outline.ts";
 import { middleOf } from "../../view/snapshots.ts";
 import type { Hand } from "../hand.ts";
@@ -8,10 +10,19 @@ import type { Sight } from "../sight.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
 
-export async function pointOn(hand: Hand, { point, element, sight }: Target): Promise<Point> {
+export async function pointOn(hand: Hand, target: Target): Promise<Point> {
+  const { point, element, sight } = target;
   if (point) return point;
   if (!element) return middleOf({ ...sight.window.bounds, x: 0, y: 0 });
-  return middleOfShown(sight === hand.sight ? await inView(hand, element) : element);
+  return gripOf(target, sight === hand.sight ? await inView(hand, element) : element);
+}
+
+/** Where the pointer goes. Only where it must is that a row's name, as a click there can start a cell's editor. */
+export async function gripOf({ sight, element, row, node }: Target, shown: Detail): Promise<Point> {
+  const isRow = shown.role === "row" && shown.handle === element?.handle;
+  const byName = isRow && sight.place.app.programs.some((program) => isListed(program, rowsByName));
+  const caption = byName ? (row ?? node?.anchor) : undefined;
+  return middleOfShown(caption ? await sight.inspect(caption.handle) : shown);
 }
 
 /** The element with the bounds that a pointer will find it in. */

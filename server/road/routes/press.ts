@@ -8,7 +8,7 @@ import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { eventually, isOn, isSwitch } from "../verify.ts";
 import { focus } from "./focus.ts";
-import { inView, middleOfShown, reveal } from "./point.ts";
+import { gripOf, inView, reveal } from "./point.ts";
 
 export interface Click {
   button: "left" | "middle" | "right";
@@ -38,7 +38,7 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
   const plain = click.button === "left" && click.count === 1 && click.modifiers.length === 0;
   const byPointer = async (): Promise<void> => {
     const shown = await inView(hand, element);
-    await clickAt(hand, middleOfShown(shown), click, shown);
+    await clickAt(hand, await gripOf(hand.target, shown), click, shown);
   };
   const step = plain ? stepFor(element) : undefined;
   if (plain && takesCaret(element) && element.abilities.includes("focus")) {
