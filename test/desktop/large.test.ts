@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { Agent, id, launch, testDesktop, until } from "../rig/index.ts";
+import { filledCells, flatSheet } from "./flat-sheet.ts";
 
 const desktop = await testDesktop();
 const agent = await Agent.connect(desktop);
@@ -33,15 +34,7 @@ async function pages(act, args = {}) {
 }
 
 test("Calc shows cells by address, finds and reads the rest, and takes 40 rows of 5 columns in one call", async () => {
-  const cell = (text) => `<table:table-cell office:value-type="string"><text:p>${text}</text:p></table:table-cell>`;
-  const rows = range(300).map((n) => `<table:table-row>${cell(`Item ${n}`)}${cell(`Code ${n * 7}`)}</table:table-row>`);
-  const spaces = ["office", "table", "text"].map(
-    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
-  );
-  const path = desktop.write(
-    "stock.fods",
-    `<?xml version="1.0" encoding="UTF-8"?>\n<office:document ${spaces.join(" ")} office:version="1.2" office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet><table:table table:name="Stock">${rows.join("")}</table:table></office:spreadsheet></office:body></office:document>`,
-  );
+  const path = desktop.write("stock.fods", flatSheet(range(300).map((n) => [`Item ${n}`, `Code ${n * 7}`])));
   const act = await open("calc", [path]);
   await act("wait_for", { value: "Item 1", timeout_ms: 45_000 });
   const state = await act("get_app_state");
@@ -65,11 +58,8 @@ test("Calc shows cells by address, finds and reads the rest, and takes 40 rows o
   );
   expect(await act("set_value", { name: "A280", value: "changed" })).toMatch(/^verified/);
   await act("press_key", { key: "Ctrl+S" });
-  const xml = await until("the save", () => /changed.*<\/office:document>/s.exec(readFileSync(path, "utf8"))?.input);
-  const saved = xml
-    .split("<table:table-row")
-    .slice(1)
-    .map((row) => [...row.matchAll(/<text:p>(.*?)<\/text:p>/g)].map(([, text]) => text.replaceAll("&quot;", '"')));
+  await until("the save", () => /changed.*<\/office:document>/s.test(readFileSync(path, "utf8")));
+  const saved = filledCells(path);
   expect(saved.slice(1, 41).map((row) => row.slice(2))).toEqual(
     grid.map((row, index) => [...row.slice(0, 4), String((index + 1) * 6)]),
   );

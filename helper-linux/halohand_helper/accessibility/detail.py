@@ -11,10 +11,10 @@ from .fields import field, marks, whole_text
 from .geometry import middle, way_to
 from .handles import gone
 from .native import Role
-from .offsets import OBJECT, plain
+from .offsets import OBJECT
 from .place import Sight, enter
 from .scene import Scene
-from .sheets import sheet_cell
+from .sheets import sheet_cell, sheet_texts
 from .target import Target
 from .toolkits import Toolkit
 from .vocabulary import FIELDS, PARAGRAPHS, RANGES
@@ -50,7 +50,7 @@ async def element_of(scene: Scene, target: Target, value_length: int, in_full: b
         element = {"handle": scene.handles.of(place.node.path, part), "role": "row", "states": states}
     if target.grid and target.position:
         if target.grid.sheet:
-            text = plain(await whole_text(scene, place.node.path))
+            (text,) = await sheet_texts(target.grid, [target.position])
             states = element.get("states", [])
             return {**sheet_cell(target.grid, *target.position, text, value_length), "states": states}
         if not place.in_combo:

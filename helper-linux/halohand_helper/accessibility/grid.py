@@ -30,8 +30,8 @@ def address(row: int, column: int) -> str:
     return f"{column_letters(column)}{row + 1}"
 
 
-def parse_address(name: str) -> tuple[int, int] | None:
-    if not (match := _ADDRESS.search(name)):
+def parse_address(name: str, whole: bool = False) -> tuple[int, int] | None:
+    if not (match := _ADDRESS.fullmatch(name) if whole else _ADDRESS.search(name)):
         return None
     column = 0
     for letter in match[1]:

@@ -69,9 +69,9 @@ async def _refuse(action: Action, code: str, cause: str) -> NoReturn:
 async def _select(scene: Scene, action: Action, target: Target) -> None:
     place, node, grid, link = target.place, target.node, target.grid, scene.link
     if grid and target.position and grid.sheet:
-        # A marked range would stay marked, and take the keys. Here, focusing a cell leaves the window where it is.
-        if await link.one(grid.path, calls.get("Selection.NSelectedChildren")):
-            await scene.app.send(action, grid.path, _CLEAR_SELECTION)
+        # A marked range would stay marked and take the keys, and Calc does not always tell of one.
+        await scene.app.send(action, grid.path, _CLEAR_SELECTION)
+        # Here, focusing a cell leaves the window where it is.
         await scene.app.send(action, node.path, calls.method("Component.GrabFocus"))
         scene.app.last_cell = target.position
     elif grid and target.position and grid.on_demand:

@@ -5,6 +5,7 @@ from itertools import product
 from ..parts import Data
 from . import calls
 from .branch import Branch, side_by_side
+from .formula_bar import Cell, emptied_cell
 from .grid import Grid, address
 from .native import State, state_bits
 from .offsets import plain
@@ -13,18 +14,23 @@ _CELLS_PER_BATCH = 64
 _BATCHES_AT_ONCE = 4
 
 
-async def sheet_texts(grid: Grid, cells: list[tuple[int, int]]) -> list[str]:
-    async def read(some: list[tuple[int, int]]) -> list[str]:
-        paths = await grid.paths(some)
-        replies = iter(await grid.scene.link.ask_each(list(filter(None, paths)), calls.ALL_TEXT))
-        return [plain(next(replies) or "") if path else "" for path in paths]
+async def sheet_texts(grid: Grid, cells: list[Cell]) -> list[str]:
+    texts: dict[Cell, str] = {}
+    filled: dict[Cell, str] = {}
+
+    async def read(some: list[Cell]) -> None:
+        paths = {cell: path for cell, path in zip(some, await grid.paths(some), strict=True) if path}
+        replies = await grid.scene.link.ask_each(list(paths.values()), calls.ALL_TEXT)
+        for (cell, path), reply in zip(paths.items(), replies, strict=True):
+            if reply:
+                texts[cell], filled[cell] = plain(reply), path
 
     batches = [cells[start : start + _CELLS_PER_BATCH] for start in range(0, len(cells), _CELLS_PER_BATCH)]
-    texts: list[str] = []
     for start in range(0, len(batches), _BATCHES_AT_ONCE):
-        for found in await side_by_side(list(map(read, batches[start : start + _BATCHES_AT_ONCE]))):
-            texts += found
-    return texts
+        await side_by_side(list(map(read, batches[start : start + _BATCHES_AT_ONCE])))
+    if emptied := await emptied_cell(grid, filled):
+        del texts[emptied]
+    return [texts.get(cell, "") for cell in cells]
 
 
 def sheet_cell(grid: Grid, row: int, column: int, text: str, most: int) -> Data:
@@ -36,7 +42,7 @@ def sheet_cell(grid: Grid, row: int, column: int, text: str, most: int) -> Data:
     return element
 
 
-async def _focused(grid: Grid, cells: list[tuple[int, int]]) -> tuple[int, int] | None:
+async def _focused(grid: Grid, cells: list[Cell]) -> Cell | None:
     for start in range(0, len(cells), _CELLS_PER_BATCH):
         some = cells[start : start + _CELLS_PER_BATCH]
         present = {path: cell for path, cell in zip(await grid.paths(some), some, strict=True) if path}
@@ -48,7 +54,7 @@ async def _focused(grid: Grid, cells: list[tuple[int, int]]) -> tuple[int, int] 
     return None
 
 
-async def cursor(grid: Grid) -> tuple[int, int] | None:
+async def cursor(grid: Grid) -> Cell | None:
     """The cell that the keys go to. Only that cell knows, so the search starts around where it last was."""
     if not grid.place.node.state & State.FOCUSED:
         return None

@@ -34,11 +34,14 @@ export async function fillCells(hand: Hand, corner: Detail, value: string): Prom
   }
 
   const entries = grid.flatMap((texts, down) => texts.map((text, across) => ({ text, down, across })));
+  const formulas = entries.filter(({ text }) => text.startsWith("="));
+  const before = formulas.length > 0 ? (await sight.rows(sheet, block)).rows : [];
   await enter(hand, sheet, corner, grid);
 
   let wrong: string[] = [];
+  let rows: string[][] = [];
   await eventually(sight, readBackMs, async () => {
-    const { rows } = await sight.rows(sheet, block);
+    ({ rows } = await sight.rows(sheet, block));
     wrong = entries.flatMap(({ text, down, across }) => {
       const shown = rows[down]?.[across] ?? "";
       return shows(shown, text)
@@ -47,7 +50,10 @@ export async function fillCells(hand: Hand, corner: Detail, value: string): Prom
     });
     return wrong.length === 0;
   });
-  if (wrong.length === 0) return { verified: true };
+  if (wrong.length === 0) {
+    const verified = formulas.every(({ down, across }) => rows[down]?.[across] !== before[down]?.[across]);
+    return { verified, note: verified ? undefined : "A formula's cell shows what it showed before." };
+  }
   throw new Failure("expectation_not_met", `The sheet shows something else in ${counted(wrong.length, "cell")}`, {
     lines: wrong.slice(0, 20),
   });
