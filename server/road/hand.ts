@@ -63,6 +63,11 @@ export class Hand {
     this.sight = target.sight;
   }
 
+  /** For the other end of a drag, which has passed the same gates. */
+  at(target: Target): Hand {
+    return new Hand(this.call, target, this.foreground);
+  }
+
   get hasDelivered(): boolean {
     return this.call.delivery !== "none";
   }

@@ -2,8 +2,8 @@ import * as z from "zod/mini";
 import { Failure } from "../errors.ts";
 import type { Where } from "../road/place.ts";
 import { premisesOf } from "../road/premises.ts";
-import { gripOf, pointOn } from "../road/routes/point.ts";
-import { label, lookAgain } from "../road/target.ts";
+import { endsOf } from "../road/routes/drag.ts";
+import { label } from "../road/target.ts";
 import { defineAction } from "./define.ts";
 import { actionInput, targetInput, windowInput } from "./inputs.ts";
 
@@ -25,12 +25,8 @@ export const drag = defineAction({
   describe: (_, target, destination) => `Drag ${label(target)} to ${label(destination ?? target)}`,
   async run(_, { target, destination, hand }) {
     if (!destination) throw new Failure("invalid_argument", "A drag needs both of its ends");
-    const from = await pointOn(hand, target);
-    // Bringing the first end into view may have moved the second.
-    const { element, sight } = destination;
-    const to = element
-      ? await gripOf(destination, await lookAgain(destination, element))
-      : await pointOn(hand, destination);
+    const { from, to } = await endsOf(hand, destination);
+    const { sight } = destination;
     const premises = sight.window.id === hand.sight.window.id ? premisesOf(destination, to) : [];
     await hand.send([{ do: "drag", from, to, toWindow: sight.window.id }], { on: target.element, premises });
     return { commands: true };

@@ -13,6 +13,7 @@ from .node import Node
 from .place import Place, Sight, enter, top_place
 from .scene import Scene, qt_identity
 from .siblings import GROUP
+from .table_body import confine_to_body
 from .toolkits import Toolkit
 
 _PLAIN_BOXES = (Role.FRAME, Role.FILLER, Role.PANEL)
@@ -128,6 +129,8 @@ async def in_table(scene: Scene, address: Address, place: Place) -> Target:
             if may_be_grid(scene.toolkit, above.node) and (grid := await open_grid(scene, above)):
                 cell = below if grid.on_demand else place
                 target.grid, target.position = grid, await grid.position(cell.node.path)
+                if target.position:
+                    await confine_to_body(grid, place, target.position[1])
                 break
     return target
 
@@ -136,5 +139,6 @@ async def cell_target(grid: Grid, row: int, column: int) -> Target:
     scene = grid.scene
     path = await grid.path_at(row, column)
     place = enter(scene, grid.place, await scene.node(path)) if grid.on_demand else await place_of(scene, path)
+    await confine_to_body(grid, place, column)
     address = Address(grid.path, "cell", (row, column)) if grid.sheet else Address(path)
     return Target(address, place, grid, (row, column))

@@ -55,7 +55,7 @@ export async function reveal(hand: Hand, element: Detail, preparing: boolean): P
 }
 
 /** Apps glide to a place, and a click on the way would land on a neighbour. */
-async function still({ sight }: Hand, element: Detail): Promise<Detail> {
+export async function still({ sight }: Hand, element: Detail): Promise<Detail> {
   let now = element;
   await eventually(sight, 1000, async () => {
     const was = JSON.stringify(now.bounds);
