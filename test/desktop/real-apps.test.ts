@@ -146,6 +146,8 @@ test("the id of a closed Qt tab does not pass to the tab that takes its place", 
   await act("wait_for", { name: "three.txt", role: "tab", timeout_ms: 45_000 });
   const element = id(await act("find", { role: "tab" }), /one\.txt/);
   expect(await agent.ok("click", { element })).toMatch(/^verified/);
+  expect(await act("type_text", { text: "x" })).toContain(`[${element}] tab "*one.txt"`);
+  await act("press_key", { key: "Ctrl+Z" });
   await act("select_menu", { path: ["File", "Close"] });
   await act("wait_for", { name: "one.txt", role: "tab", gone: true });
   expect(id(await act("get_app_state"), /tab "two\.txt/)).not.toBe(element);

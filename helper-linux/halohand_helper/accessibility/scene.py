@@ -82,6 +82,6 @@ class Scene:
 def qt_identity(node: Node) -> tuple[int, ...]:
     """Qt gives the number of its newest object to the next one, if the newest has died by then."""
     if node.native_role == Role.PAGE_TAB:
-        # It stands for a place in the bar, whichever tab is there.
-        return node.native_role, crc32(node.name.encode()) % 10**9
+        # It stands for a place in the bar, whichever tab is there. A star only marks unsaved changes.
+        return node.native_role, crc32(node.name.strip("* ").encode()) % 10**9
     return (node.native_role,)
