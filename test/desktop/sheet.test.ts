@@ -40,6 +40,9 @@ test("a cell that is emptied under the cursor reads as empty", async () => {
   expect(await act("read_text")).toContain('["oak","","ash"]');
   await expect(act("wait_for", { name: "B2", value: "elm", timeout_ms: 100 })).rejects.toThrow(/action_timeout/);
   expect(await act("press_key", { key: "Ctrl+Z" })).toContain('cell "B2" = "elm"');
+  for (const key of ["F2", "Ctrl+A", "Backspace"]) await act("press_key", { key });
+  expect(await act("read_text", { role: "table" })).toContain('["oak","elm","ash"]');
+  await act("press_key", { key: "Escape" });
   expect(await act("set_value", { name: "B2", value: "" })).toMatch(/^verified/);
 
   await act("click", { name: "A1" });

@@ -37,8 +37,11 @@ async def _blank_at(grid: Grid) -> str | None:
     scene, pane = grid.scene, grid.place.nearest("scrollarea")
     beside = await scene.children(pane.parent.node) if pane and pane.parent else []
     bar = next((node for node in beside if node.native_role == Role.TOOL_BAR and node.state & State.SHOWING), None)
-    parts = [node for node in await scene.children(bar) if node.count] if bar else []
-    if len(parts) < 2:
+    items = await scene.children(bar) if bar else []
+    parts = [node for node in items if node.count]
+    # The last button accepts an edit, and shows only during one. The line then holds what may yet be thrown away.
+    accept = next((node for node in reversed(items) if node.role == "button"), None)
+    if len(parts) < 2 or not accept or accept.state & State.SHOWING:
         return None
     box, line = await side_by_side(
         [_first(scene, parts[0].path, Role.TEXT), _first(scene, parts[-1].path, Role.PARAGRAPH)]

@@ -29,7 +29,12 @@ export async function fillCells(hand: Hand, corner: Detail, value: string): Prom
     throw new Failure("invalid_argument", `One call sets at most ${counted(limits.cellsSet, "cell")}`);
   }
   const sheet = tablesIn((await sight.tree()).roots).find(({ element }) => element.table?.sheet)?.element;
-  if (!sheet?.table || row + block.rows > sheet.table.rows || column + block.columns > sheet.table.columns) {
+  if (!sheet?.table) {
+    throw new Failure("value_not_settable", "That is a cell of a document's table", {
+      next: "Set the paragraph in it, or click the cell and use type_text with the app alone.",
+    });
+  }
+  if (row + block.rows > sheet.table.rows || column + block.columns > sheet.table.columns) {
     throw new Failure("invalid_argument", "Those cells do not fit in the sheet");
   }
 
