@@ -153,3 +153,18 @@ test("the id of a closed Qt tab does not pass to the tab that takes its place", 
   expect(id(await act("get_app_state"), /tab "two\.txt/)).not.toBe(element);
   expect((await agent.call("click", { element })).text).toMatch(/^element_not_found/);
 });
+
+test.each([
+  ["everything", ["Ctrl+A"], "New\n"],
+  ["a paragraph and a half", ["Shift+Down"], "Alpha New\n\nGamma\n"],
+  ["a paragraph up to an empty one", ["Down", "Home", "Shift+Down"], "Alpha one\nNew\nGamma\n"],
+])("in Writer, typing replaces a selection of %s", async (name, keys, result) => {
+  const path = desktop.write(`${name}.txt`, "Alpha one\nBeta\n\nGamma\n");
+  const act = await open("writer", [path]);
+  await act("wait_for", { value: "Gamma", timeout_ms: 45_000 });
+  await act("select_text", { text: "one", caret: "before" });
+  for (const key of keys) await act("press_key", { key });
+  await act("type_text", { text: "New" });
+  await act("press_key", { key: "Ctrl+S" });
+  expect((await saved(path, (text) => text.includes("New"))).replace("\ufeff", "")).toBe(result);
+});

@@ -4,11 +4,13 @@ from ..failure import Failure
 from ..parts import Action
 from . import calls
 from .fields import marks, text_from
+from .native import FLOWS_FROM, FLOWS_TO
 from .node import Node
 from .offsets import to_units, units
 from .scene import Scene
 from .toolkits import Toolkit
 from .wire import Call
+from .writer import selection_goes_on
 
 
 def _caret(offset: int) -> Call:
@@ -33,6 +35,10 @@ async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> No
     length, _, start, end = await marks(scene, node.path)
     if start < 0:
         start = end = length
+    elif scene.toolkit is Toolkit.OFFICE and await _spans_paragraphs(scene, node, start == 0, end == length):
+        raise Failure(
+            "unsupported_capability", "Accessibility cannot replace a selection of several paragraphs.", "none"
+        )
     # GTK counts this length in bytes, Qt in UTF-16 units.
     size = units(text) if scene.toolkit is Toolkit.QT else len(text.encode())
     changes = [calls.method("EditableText.DeleteText", "ii", start, end)] if end > start else []
@@ -43,6 +49,12 @@ async def insert_text(scene: Scene, action: Action, node: Node, text: str) -> No
     splits = scene.toolkit is Toolkit.OFFICE and "\n" in text
     if now is not None and not splits and caret != (after := max(now - (length - end), 0)):
         await scene.app.send(action, node.path, _caret(after))
+
+
+async def _spans_paragraphs(scene: Scene, node: Node, at_start: bool, at_end: bool) -> bool:
+    return (at_start and await selection_goes_on(scene, node.path, FLOWS_FROM)) or (
+        at_end and await selection_goes_on(scene, node.path, FLOWS_TO)
+    )
 
 
 async def select_text(scene: Scene, action: Action, node: Node, start: int, end: int) -> None:

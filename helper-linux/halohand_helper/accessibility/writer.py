@@ -11,6 +11,7 @@ from .scene import Scene
 from .vocabulary import PARAGRAPHS
 
 _STEP = 5
+_MOST_EMPTY = 100
 
 
 def mark_listed(node: Node) -> None:
@@ -45,6 +46,18 @@ async def feel_for(scene: Scene, place: Place) -> Rect | None:
         return None
     across = await hits([(x, down[0][1]) for x in range(view.x, view.x + view.width, 4 * _STEP)]) or down
     return Rect(across[0][0], down[0][1], across[-1][0] - across[0][0] + 1, down[-1][1] - down[0][1] + 1)
+
+
+async def selection_goes_on(scene: Scene, path: str, relation: int) -> bool:
+    """Whether the next paragraph that way has a part of the selection. An empty one never says that it has."""
+    for _ in range(_MOST_EMPTY):
+        if not (beside := calls.related(await scene.link.one(path, calls.RELATIONS), relation)):
+            break
+        path = beside[0]
+        length, selections = await scene.link.ask(path, calls.LENGTH, calls.SELECTIONS)
+        if length:
+            return bool(selections)
+    return False
 
 
 async def paragraphs(scene: Scene, document: Node, limit: int) -> list[tuple[str, str]]:
