@@ -11,6 +11,7 @@ afterAll(() => agent.close());
 test.each([
   ["gtk3", "row"],
   ["gtk3", "cell"],
+  ["gtk4", "row"],
   ["qt5", "row"],
   ["qt5", "cell"],
 ])("in %s, a %s under the headers or the scroll bar gets its double click", async (toolkit, role) => {

@@ -42,6 +42,35 @@ def gtk3():
     Gtk.main()
 
 
+def gtk4():
+    import gi
+
+    gi.require_version("Gtk", "4.0")
+    from gi.repository import GLib, Gtk
+
+    view = Gtk.ColumnView(model=Gtk.SingleSelection(model=Gtk.StringList.new(NAMES)))
+    for title, text in zip(TITLES, (lambda item: item.get_string(), lambda _: "note"), strict=True):
+        cells = Gtk.SignalListItemFactory()
+        cells.connect("bind", lambda _, cell, text=text: cell.set_child(Gtk.Label(label=text(cell.get_item()))))
+        sorter = Gtk.CustomSorter.new(lambda *_: 0)
+        view.append_column(Gtk.ColumnViewColumn(title=title, factory=cells, expand=True, sorter=sorter))
+    view.get_sorter().connect("changed", lambda *_: say("header"))
+    view.connect("activate", lambda _, row: say(NAMES[row]))
+    window = Gtk.Window(default_width=400, default_height=300, child=Gtk.ScrolledWindow(child=view))
+
+    def scroll():
+        bar = view.get_vadjustment()
+        if bar.get_upper() <= bar.get_page_size():
+            return True
+        bar.set_value(HIDDEN * bar.get_upper() / len(NAMES))
+        window.set_title("Scrolled rows")
+        return False
+
+    GLib.timeout_add(50, scroll)
+    window.present()
+    GLib.MainLoop().run()
+
+
 def qt5():
     from PyQt5.QtWidgets import QApplication, QMainWindow, QTreeWidget, QTreeWidgetItem
 
@@ -62,4 +91,4 @@ def qt5():
     app.exec()
 
 
-{"gtk3": gtk3, "qt5": qt5}[sys.argv[1]]()
+{"gtk3": gtk3, "gtk4": gtk4, "qt5": qt5}[sys.argv[1]]()

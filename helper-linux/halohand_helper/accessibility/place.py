@@ -147,8 +147,8 @@ def enter(scene: Scene, parent: Place, node: Node) -> Place:
         node.role = "generic"
     _drop_borrowed_states(toolkit, node, parent.node)
     scrolls = node.role in _SCROLLERS or node.native_role == Role.VIEWPORT
-    # Every Qt widget clips its children, and no role tells which of them scroll.
-    clips = scrolls or toolkit is Toolkit.QT
+    # Every Qt widget clips its children, and no role tells which of them scroll. GTK 4's rows slide under headers.
+    clips = scrolls or toolkit is Toolkit.QT or (toolkit is Toolkit.GTK4 and node.role == "list" and parent.scrolled)
     inner = (overlap(box, view) or Rect(box.x, box.y, 0, 0)) if box and clips else view
     return Place(
         node,
