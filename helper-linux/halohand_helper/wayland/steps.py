@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
 
 from ..dialogs import require_no_dialog
+from ..drag_path import drag_path
 from ..failure import Failure
 from ..input_method import is_composing
 from ..keysyms import keysym_of
@@ -27,7 +28,6 @@ _MOST_NOTCHES = 1000
 _BURST = 16
 _AT_WORK_S = 0.1
 _BETWEEN_CLICKS_S = 0.003
-_DRAG_STEPS = 12
 _DRAG_STEP_S = 0.015
 # Long enough for a tooltip to open and be read.
 _HOVER_S = 3.0
@@ -284,12 +284,12 @@ class Steps:
         await self._sending(start)
         try:
             await self._devices.button(_BUTTONS["left"], True)
-            for step in (*range(1, _DRAG_STEPS + 1), _DRAG_STEPS):
+            for point in drag_path(start, to):
                 await asyncio.sleep(_DRAG_STEP_S)
                 await self._taken()
                 # While a drag lasts, a compositor may give no window the focus.
                 self._action.sending()
-                await self._pointer.move(*(a + (b - a) * step // _DRAG_STEPS for a, b in zip(start, to, strict=True)))
+                await self._pointer.move(*point)
             await asyncio.sleep(_DRAG_STEP_S)
             await self._taken()
             await self._windows.layout.catch_up()

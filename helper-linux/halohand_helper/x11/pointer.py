@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from Xlib import X
 
+from ..drag_path import drag_path
 from ..failure import Failure
 from ..rectangles import contains, overlap
 from . import holes
@@ -15,7 +16,6 @@ from .windows import X11Windows
 
 Point = tuple[int, int]
 
-_DRAG_STEPS = 12
 _DRAG_STEP_S = 0.008
 
 
@@ -104,13 +104,11 @@ class Pointer:
         with self._seat.connection.alone():
             self._press(X.Button1)
         try:
-            for step in (*range(1, _DRAG_STEPS + 1), _DRAG_STEPS):
+            for point in drag_path(start, to):
                 await asyncio.sleep(_DRAG_STEP_S)
                 await taken()
                 before_each()
-                self._glide(
-                    *(begin + (end - begin) * step // _DRAG_STEPS for begin, end in zip(start, to, strict=True))
-                )
+                self._glide(*point)
             await asyncio.sleep(_DRAG_STEP_S)
             await taken()
             before_each()
