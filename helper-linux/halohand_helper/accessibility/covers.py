@@ -5,16 +5,19 @@ import re
 
 from ..rectangles import contains
 from . import calls, gtk4
+from .abilities import native_actions
 from .branch import side_by_side
-from .geometry import middle
+from .geometry import middle, mostly_within
 from .native import Role, State
 from .node import Node
 from .place import Place, enter
 from .scene import Scene
 from .target import place_if_there
 from .toolkits import Toolkit
-from .vocabulary import CONTROLS
+from .vocabulary import CELLS, CONTROLS, PARAGRAPHS
 
+# Not the panes around these, whose middle any floating button may lie over.
+_CONTENT = CELLS | PARAGRAPHS | {"row", "listitem", "treeitem", "text", "img"}
 # More children than this are a list's, and lie side by side.
 _LARGEST_PILE = 64
 # A browser answers from what it knew, if anything, and only then has the page look.
@@ -47,8 +50,7 @@ async def prepare_to_point(scene: Scene, place: Place) -> None:
 
 
 def _page_of(scene: Scene, place: Place) -> Place | None:
-    # A page often stretches a link over plain content, so that a click on that follows it.
-    return place.nearest("document") if scene.toolkit.web and place.node.role in CONTROLS else None
+    return place.nearest("document") if scene.toolkit.web and place.node.role in CONTROLS | _CONTENT else None
 
 
 async def _hit(scene: Scene, page: Place, x: int, y: int) -> str | None:
@@ -63,11 +65,32 @@ async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int)
         return False
     if not path or not (hit := await place_if_there(scene, path)):
         return None
-    others = [each.node for each in (hit, *hit.ancestors())]
-    cover = next((node for node in others if node.role in CONTROLS and node.path not in own), None)
-    if not cover or any(node.path == place.node.path for node in others):
+    lineage = [hit, *hit.ancestors()]
+    if any(each.node.path == place.node.path for each in lineage):
         return False
-    return not await _is_same_link(scene, page.node, place.node, cover)
+    others = [each for each in lineage if each.node.path not in own]
+    if not (cover := next((each for each in others if each.node.role in CONTROLS), None)):
+        # A label hands its click on to its field.
+        is_label = any(each.node.native_role == Role.LABEL for each in lineage)
+        return not is_label and any(await side_by_side([_is_banner(scene, each, place) for each in others]))
+    if place.node.role in CONTROLS:
+        return not await _is_same_link(scene, page.node, place.node, cover.node)
+    return not await _is_stretched_link(scene, cover, x, y)
+
+
+async def _is_banner(scene: Scene, cover: Place, meant: Place) -> bool:
+    """Whether it listens for clicks, and is more than a decoration of the element."""
+    if not cover.box or not meant.box or mostly_within(cover.box, meant.box):
+        return False
+    interfaces = await scene.link.one(cover.node.path, calls.INTERFACES)
+    return "click" in await native_actions(scene, cover.node.path, interfaces)
+
+
+async def _is_stretched_link(scene: Scene, cover: Place, x: int, y: int) -> bool:
+    """A page often lays an empty link, or one's invisible part, over plain content, for a click to follow it."""
+    if cover.node.role != "link":
+        return False
+    return not (cover.box and contains(cover.box, x, y) and await scene.link.one(cover.node.path, calls.LENGTH))
 
 
 async def _is_same_link(scene: Scene, page: Node, meant: Node, cover: Node) -> bool:

@@ -5,7 +5,8 @@ import { walk } from "../../view/outline.ts";
 import type { Hand } from "../hand.ts";
 import { tablesIn } from "../tables.ts";
 import { lookAgain, type Target } from "../target.ts";
-import { gripOf, middleOfShown, pointOn, still } from "./point.ts";
+import { gripOf, middleOfShown } from "./grip.ts";
+import { pointOn, still } from "./point.ts";
 
 /** How many rows from the edge of a list a drag makes it scroll. */
 const scrollingRows = 2;

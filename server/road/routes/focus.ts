@@ -6,7 +6,8 @@ import type { Hand } from "../hand.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
 import { endOfText, isAt, lengthIn, placeRange } from "./caret.ts";
-import { inView, middleOfShown } from "./point.ts";
+import { gripOf } from "./grip.ts";
+import { inView } from "./point.ts";
 
 /** A click on one of these does no more than focus or select it. */
 const safeToClick = (element: Detail): boolean =>
@@ -35,7 +36,8 @@ export async function focus(hand: Hand, element: Detail, preparing = true): Prom
     await hand.send([{ do: "attend" }, { do: "focus", handle }], { on: element, preparing });
   } else if (safeToClick(element)) {
     const shown = await inView(hand, element);
-    await hand.send([{ do: "click", at: middleOfShown(shown), ...leftClick, modifiers: [] }], { on: shown, preparing });
+    const at = await gripOf(hand.target, shown);
+    await hand.send([{ do: "click", at, ...leftClick, modifiers: [] }], { on: shown, preparing });
   } else {
     throw new Failure("action_not_supported", `This ${element.role} cannot be given the focus`, {
       next: "Click it instead.",

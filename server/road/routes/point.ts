@@ -1,14 +1,13 @@
-// Getting an element into view, and a point on it.
+// Getting an element into view.
 import { Failure, tolerate } from "../../errors.ts";
 import type { Detail, Point } from "../../helper/shapes.ts";
-import { isListed } from "../../policy/apps.ts";
-import { rowsByName } from "../../policy/lists.ts";
 import { has, walk } from "../../view/outline.ts";
 import { middleOf } from "../../view/snapshots.ts";
 import type { Hand } from "../hand.ts";
 import type { Sight } from "../sight.ts";
 import type { Target } from "../target.ts";
 import { eventually } from "../verify.ts";
+import { gripOf } from "./grip.ts";
 
 export async function pointOn(hand: Hand, target: Target): Promise<Point> {
   const { point, element, sight } = target;
@@ -17,24 +16,11 @@ export async function pointOn(hand: Hand, target: Target): Promise<Point> {
   return gripOf(target, sight === hand.sight ? await inView(hand, element) : element);
 }
 
-/** Where the pointer goes. Only where it must is that a row's name, as a click there can start a cell's editor. */
-export async function gripOf({ sight, element, row, node }: Target, shown: Detail): Promise<Point> {
-  const isRow = shown.role === "row" && shown.handle === element?.handle;
-  const byName = isRow && sight.place.app.programs.some((program) => isListed(program, rowsByName));
-  const caption = byName ? (row ?? node?.anchor) : undefined;
-  return middleOfShown(caption ? await sight.inspect(caption.handle) : shown);
-}
-
 /** The element with the bounds that a pointer will find it in. */
 export async function inView(hand: Hand, element: Detail): Promise<Detail> {
   // Until it is laid out, it can also read as hidden.
   const now = await hand.laidOut(element);
   return now.bounds ? now : reveal(hand, now, true);
-}
-
-export function middleOfShown({ bounds }: Detail): Point {
-  if (!bounds) throw new Failure("element_not_clickable", "The element is not in view");
-  return middleOf(bounds);
 }
 
 /** The element as it is afterwards, which has bounds if that worked. */

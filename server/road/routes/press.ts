@@ -8,7 +8,8 @@ import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { eventually, isOn, isSwitch } from "../verify.ts";
 import { focus } from "./focus.ts";
-import { gripOf, inView, reveal } from "./point.ts";
+import { gripOf } from "./grip.ts";
+import { inView, reveal } from "./point.ts";
 
 export interface Click {
   button: "left" | "middle" | "right";

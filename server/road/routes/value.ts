@@ -148,7 +148,12 @@ async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
   if (known && box.value === known.name) return { verified: true };
   let option = known && (await sight.inspect(known.element.handle));
   let name = known?.name ?? value;
-  if (option?.abilities.includes("select")) {
+  const chosen = (nodes: Node[]): string[] =>
+    nodes.filter((node) => isOption(node) && has(node.element, "selected")).map(({ element }) => element.handle);
+  if (option && box.role === "listbox" && chosen(inside).length > 0) {
+    // Selecting can add to what is selected, or take away from it, where a click replaces it.
+    await press(hand, option);
+  } else if (option?.abilities.includes("select")) {
     refuseIfDisabled(option, "value_not_settable");
     await hand.send([{ do: "select", handle: option.handle }], { on: option });
   } else {
@@ -158,7 +163,9 @@ async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
     await press(hand, { ...option, abilities: option.abilities.filter((ability) => ability !== "select") });
   }
   if (box.role === "combobox") return readBack(hand, box, name);
-  return { verified: has(await sight.inspect(option.handle), "selected") };
+  const now = chosen([...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)]);
+  const others = now.filter((handle) => handle !== option.handle);
+  return { verified: others.length === 0 && has(await sight.inspect(option.handle), "selected") };
 }
 
 function pick(options: Node[], name: string, loosest: number): Node[] {
