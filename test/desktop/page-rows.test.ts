@@ -13,14 +13,18 @@ const page = `<!doctype html><title>Log:</title>
   td { width: 200px } td button { width: 190px }
   .under { position: relative; width: 620px } .over { position: absolute; inset: 0 }
   .stretched::after { content: ""; position: absolute; inset: 0 }
+  .footer { position: fixed; bottom: 0; height: 80px }
 </style>
 <table><tr><th>Name<th>Action<th>Note
 <tr ondblclick="say('opened')"><td>Invoice<td><button onclick="say('deleted')">Delete</button><td>paid</table>
-<div class="under"><table><tr><th>Name<th>Note<tr><td>Order<td>sent</table>
-<button class="over" onclick="say('bought')">Buy</button></div>
-<div class="under"><p>Your mail <input aria-label="Mail"><p>More<div class="over" onclick="say('agreed')">Cookies</div></div>
-<div class="under" oncontextmenu="say('card'); return false"><h2>Story</h2><a class="stretched" href="#story">Read</a></div>
-<div class="under"><input id="town" style="width: 600px"><label class="over" for="town" onclick="">Town</label></div>
+<div class="under" oncontextmenu="say('story'); return false"><h2>Story</h2><a class="stretched" href="#story">Read</a></div>
+<div class="under"><h2>Card</h2><button class="over" aria-label="Open" style="opacity: 0" onclick="say('card')"></button></div>
+<div class="under" style="padding: 9px"><input id="town" aria-label="Town"><div class="over" onclick="town.focus()">Search</div></div>
+<table style="position: fixed; bottom: 20px; left: 0"><tr><th>Name<th>Note<tr><td>Order<td>sent</table>
+<input aria-label="Mail" style="position: fixed; bottom: 20px; right: 0">
+<button class="footer" style="left: 0; width: 600px" onclick="say('bought')">Buy</button>
+<div class="footer" style="right: 0; width: calc(100% - 300px); z-index: 1" onclick="say('agreed')">Cookies</div>
+<table><tr><th>A<th>B<th>C<tr><td>Upper<td rowspan="2" onclick="say('span')">Both<td>x<tr><td>Lower<td>y</table>
 <select multiple aria-label="Sizes" onchange="say([...selectedOptions].map((each) => each.text))">
 <option selected>small<option>medium<option selected>large</select>
 <script>
@@ -35,16 +39,20 @@ test.each(["chromium", "firefox"])("in %s, a click goes to what was named, or no
   await agent.ok("click", { app, name: "Invoice", role: "row", count: 2 });
   for (const [tool, args] of [
     ["click", { name: "Order", role: "row", count: 2 }],
+    ["click", { name: "Lower", role: "row", count: 2 }],
     ["set_value", { name: "Mail", role: "textbox", value: "x" }],
   ]) {
-    expect((await agent.call(tool, { app, ...args })).text).toMatch(/^element_not_clickable: another control/);
+    expect((await agent.call(tool, { app, ...args })).text, args.name).toMatch(
+      /^element_not_clickable: another control/,
+    );
   }
   await agent.ok("click", { app, name: "Story", role: "heading", button: "right" });
+  await agent.ok("click", { app, name: "Card", role: "heading" });
   await agent.ok("type_text", { app, name: "Town", role: "textbox", text: "R" });
   expect(await agent.ok("set_value", { app, name: "Sizes", value: "medium" })).toMatch(/^verified/);
   await expect
     .poll(async () => (await desktop.windows()).find(({ title }) => title.startsWith("Log:")).title)
-    .toMatch(/^Log: opened card R medium [-—] /);
+    .toMatch(/^Log: opened story card R medium [-—] /);
 });
 
 test.each(["chromium", "firefox"])("in %s, a row that is dragged far is dropped", async (name) => {

@@ -110,7 +110,9 @@ def _selectable(scene: Scene, target: Target) -> bool:
         # In a longer list, a row's index is not its position.
         return bool(place.parent and place.parent.node.count <= gtk4.MOST_ROWS)
     if toolkit.web or toolkit is Toolkit.QT:
-        return node.role == "tab" or (node.role == "option" and toolkit is Toolkit.CHROMIUM)
+        # Where several can be selected, Chromium would add the option to them, or take it away.
+        several = place.parent and place.parent.node.state & State.MULTISELECTABLE
+        return node.role == "tab" or (node.role == "option" and toolkit is Toolkit.CHROMIUM and not several)
     return node.role in ("tab", "listitem", "option", "img") and bool(node.state & State.SELECTABLE)
 
 

@@ -3,11 +3,12 @@
 import asyncio
 import re
 
+from ..parts import Rect
 from ..rectangles import contains
 from . import calls, gtk4
 from .abilities import native_actions
 from .branch import side_by_side
-from .geometry import middle, mostly_within
+from .geometry import holds, middle
 from .native import Role, State
 from .node import Node
 from .place import Place, enter
@@ -18,6 +19,7 @@ from .vocabulary import CELLS, CONTROLS, PARAGRAPHS
 
 # Not the panes around these, whose middle any floating button may lie over.
 _CONTENT = CELLS | PARAGRAPHS | {"row", "listitem", "treeitem", "text", "img"}
+_TINY = 20
 # More children than this are a list's, and lie side by side.
 _LARGEST_PILE = 64
 # A browser answers from what it knew, if anything, and only then has the page look.
@@ -69,28 +71,39 @@ async def _hits_another(scene: Scene, place: Place, page: Place, x: int, y: int)
     if any(each.node.path == place.node.path for each in lineage):
         return False
     others = [each for each in lineage if each.node.path not in own]
-    if not (cover := next((each for each in others if each.node.role in CONTROLS), None)):
-        # A label hands its click on to its field.
-        is_label = any(each.node.native_role == Role.LABEL for each in lineage)
-        return not is_label and any(await side_by_side([_is_banner(scene, each, place) for each in others]))
-    if place.node.role in CONTROLS:
+    cover = next((each for each in others if each.node.role in CONTROLS), None)
+    if not cover and any(each.node.role in CELLS for each in others):
+        # A sticky column header, or a cell that spans rows.
+        return True
+    if cover and place.node.role in CONTROLS:
         return not await _is_same_link(scene, page.node, place.node, cover.node)
-    return not await _is_stretched_link(scene, cover, x, y)
+    docked = [each.box for each in others if each.box and _is_docked(each.box, page)]
+    if cover:
+        # A link can be stretched over its card by a part that has no place of its own.
+        is_there = cover.box is not None and contains(cover.box, x, y)
+        return is_there and (bool(docked) or not _is_overlay(cover, place))
+    # An editor draws over a tiny field, and hands it the keys.
+    is_hidden_field = place.node.role == "textbox" and place.box is not None and place.box.width < _TINY
+    is_banner = any(2 * box.width >= page.inner.width for box in docked)
+    return is_banner and not is_hidden_field and any(await side_by_side([_listens(scene, each) for each in others]))
 
 
-async def _is_banner(scene: Scene, cover: Place, meant: Place) -> bool:
-    """Whether it listens for clicks, and is more than a decoration of the element."""
-    if not cover.box or not meant.box or mostly_within(cover.box, meant.box):
+def _is_docked(box: Rect, page: Place) -> bool:
+    """As a sticky header or footer is, a banner, or the backdrop of a dialog."""
+    view = page.inner
+    return min(abs(box.y - view.y), abs(box.y + box.height - view.y - view.height)) < _TINY * page.projection.scale
+
+
+def _is_overlay(cover: Place, meant: Place) -> bool:
+    """A card lays a control over all of its content, and a picture has one on it, to take the clicks on those."""
+    if not cover.box or not meant.box:
         return False
-    interfaces = await scene.link.one(cover.node.path, calls.INTERFACES)
-    return "click" in await native_actions(scene, cover.node.path, interfaces)
+    return holds(cover.box, meant.box) or (meant.node.role == "img" and holds(meant.box, cover.box))
 
 
-async def _is_stretched_link(scene: Scene, cover: Place, x: int, y: int) -> bool:
-    """A page often lays an empty link, or one's invisible part, over plain content, for a click to follow it."""
-    if cover.node.role != "link":
-        return False
-    return not (cover.box and contains(cover.box, x, y) and await scene.link.one(cover.node.path, calls.LENGTH))
+async def _listens(scene: Scene, place: Place) -> bool:
+    interfaces = await scene.link.one(place.node.path, calls.INTERFACES)
+    return "click" in await native_actions(scene, place.node.path, interfaces)
 
 
 async def _is_same_link(scene: Scene, page: Node, meant: Node, cover: Node) -> bool:

@@ -148,14 +148,11 @@ async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
   if (known && box.value === known.name) return { verified: true };
   let option = known && (await sight.inspect(known.element.handle));
   let name = known?.name ?? value;
-  const chosen = (nodes: Node[]): string[] =>
-    nodes.filter((node) => isOption(node) && has(node.element, "selected")).map(({ element }) => element.handle);
-  if (option && box.role === "listbox" && chosen(inside).length > 0) {
-    // Selecting can add to what is selected, or take away from it, where a click replaces it.
-    await press(hand, option);
-  } else if (option?.abilities.includes("select")) {
+  if (option?.abilities.includes("select")) {
     refuseIfDisabled(option, "value_not_settable");
     await hand.send([{ do: "select", handle: option.handle }], { on: option });
+  } else if (option && box.role === "listbox") {
+    if (!isAlone(inside, option)) await press(hand, option);
   } else {
     const opened = await openAndFind(hand, box, value);
     option = await sight.inspect(opened.element.handle);
@@ -163,9 +160,14 @@ async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
     await press(hand, { ...option, abilities: option.abilities.filter((ability) => ability !== "select") });
   }
   if (box.role === "combobox") return readBack(hand, box, name);
-  const now = chosen([...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)]);
-  const others = now.filter((handle) => handle !== option.handle);
-  return { verified: others.length === 0 && has(await sight.inspect(option.handle), "selected") };
+  const look = async (): Promise<Node[]> => [...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)];
+  return { verified: await eventually(sight, 150, async () => isAlone(await look(), option)) };
+}
+
+/** Whether it is the one option that is selected. */
+function isAlone(nodes: Node[], { handle }: Detail): boolean {
+  const selected = nodes.filter((node) => isOption(node) && has(node.element, "selected"));
+  return selected.length === 1 && selected[0]?.element.handle === handle;
 }
 
 function pick(options: Node[], name: string, loosest: number): Node[] {
