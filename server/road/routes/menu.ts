@@ -1,12 +1,15 @@
 // Choosing a menu item by its path.
-import { Failure, hasCode } from "../../errors.ts";
+import { Failure, hasCode, tolerate } from "../../errors.ts";
 import type { Detail } from "../../helper/shapes.ts";
 import { has, walk, type Node } from "../../view/outline.ts";
 import { fitLines, plainLabel, quote } from "../../view/text.ts";
 import type { Effect } from "../action.ts";
 import type { Hand } from "../hand.ts";
 import { theOne } from "../target.ts";
+import { eventually } from "../verify.ts";
 import { open, press } from "./press.ts";
+
+const closingMs = 1000;
 
 const isItem = ({ element, name }: Node): boolean =>
   name !== "" && element.role.startsWith("menu") && element.role !== "menubar";
@@ -81,6 +84,17 @@ async function pressInClosedMenu(hand: Hand, top: Node, path: string[]): Promise
   return element.actions.includes("press") && item.children.length === 0 ? press(hand, element) : undefined;
 }
 
+/** A browser can be idle and silent for a while before it tells that the menu has closed, and what came of that. */
+async function choose(hand: Hand, item: Detail): Promise<Effect> {
+  const effect = await press(hand, item);
+  if (item.role !== "menuitem" || opensMenu(item)) return effect;
+  await eventually(hand.sight, closingMs, async () => {
+    const gone = tolerate("element_not_found", "window_not_found", "action_timeout", "accessibility_error");
+    return !(await hand.sight.inspect(item.handle, 0).catch(gone))?.bounds;
+  });
+  return effect;
+}
+
 async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: boolean): Promise<Effect> {
   const { sight } = hand;
   const itemsShown = async (): Promise<Node[]> => [...walk((await sight.tree()).roots)].filter(isItem);
@@ -103,7 +117,7 @@ async function openStepByStep(hand: Hand, top: Node, path: string[], topOpens: b
       if (found.length === 0) throw missing(label, items);
       item = theOne(sight, found, { name: label });
     }
-    return await press(hand, await sight.inspect(item.element.handle));
+    return await choose(hand, await sight.inspect(item.element.handle));
   } catch (thrown) {
     if (!hasCode(thrown, "element_not_found", "element_ambiguous", "element_not_clickable")) throw thrown;
     // A menu left open would hold the pointer and the keyboard.

@@ -1,4 +1,4 @@
-// The pointer on a web page's rows and fields, with controls inside them and banners over them.
+// Web pages as they are built: controls inside rows, banners over them, draggable rows and slow menus.
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { Agent, launch, testDesktop } from "../rig/index.ts";
 
@@ -24,11 +24,14 @@ const page = `<!doctype html><title>Log:</title>
 <input aria-label="Mail" style="position: fixed; bottom: 20px; right: 0">
 <button class="footer" style="left: 0; width: 600px" onclick="say('bought')">Buy</button>
 <div class="footer" style="right: 0; width: calc(100% - 300px); z-index: 1" onclick="say('agreed')">Cookies</div>
-<table><tr><th>A<th>B<th>C<tr><td>Upper<td rowspan="2" onclick="say('span')">Both<td>x<tr><td>Lower<td>y</table>
+<div id="pane" style="height: 90px; overflow: auto"><table style="border-spacing: 0">
+<tr><th onclick="say('sorted')" style="position: sticky; top: 0; height: 40px; width: 400px" colspan="2">Sticky
+<tr><td>Lower<td>x<tr style="height: 200px"><td>Rest<td>y</table></div>
 <select multiple aria-label="Sizes" onchange="say([...selectedOptions].map((each) => each.text))">
 <option selected>small<option>medium<option selected>large</select>
 <script>
   const say = (what) => (document.title += " " + what);
+  pane.scrollTop = 35;
   town.oninput = () => say(town.value);
 </script>`;
 
@@ -64,4 +67,16 @@ test.each(["chromium", "firefox"])("in %s, a row that is dragged far is dropped"
   await agent.ok("wait_for", { app, name: "Item 20.", timeout_ms: 45_000 });
   await agent.ok("drag", { app, from: { name: "Item 1.", role: "row" }, to: { name: "Item 20.", role: "row" } });
   await desktop.window(/^Dropped on 20/);
+});
+
+test("select_menu answers only once a slow page has closed its menu", async () => {
+  const html = `<title>Menu</title><div role="menubar">
+<button role="menuitem" aria-haspopup="menu" aria-expanded="false" onclick="list.hidden = false">File</button></div>
+<div role="menu" id="list" hidden><button role="menuitem" onclick="setTimeout(ask, 200)">Ask</button></div>
+<dialog id="question" aria-label="Question"><button>Yes</button></dialog>
+<script>const ask = () => ((list.hidden = true), question.showModal());</script>`;
+  const { app, close } = await launch(desktop, "chromium", [desktop.write("menu.html", html)], { title: /^Menu/ });
+  onTestFinished(close);
+  await agent.ok("wait_for", { app, name: "File", timeout_ms: 45_000 });
+  expect(await agent.ok("select_menu", { app, path: ["File", "Ask"] })).toContain('dialog "Question"');
 });
