@@ -6,7 +6,7 @@ from .grid import Grid
 from .place import Place, Sight, enter
 from .toolkits import Toolkit
 
-# Qt does not tell of a view's scroll bars. None of its styles has a thicker one.
+# Qt does not tell of a view's scroll bars. This leaves room for a thick one.
 _QT_SCROLL_BAR = 22
 
 
