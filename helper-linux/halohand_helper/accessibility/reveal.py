@@ -99,7 +99,9 @@ async def _wanted(scene: Scene, target: Target, around: Place, upright: bool, no
     """GTK does not say where a row is until it is in view, so its place is estimated from its index."""
     place, grid = target.place, target.grid
     if place.box:
-        return now + way_to(place.box, around.inner)[upright] / place.projection.scale
+        # A row's own view ends at the column headers, which the pane's takes in.
+        view = place.view if place.sight is Sight.SHOWN else around.inner
+        return now + way_to(place.box, view)[upright] / place.projection.scale
     page = (around.inner.height if upright else around.inner.width) / place.projection.scale
     if grid:
         return now + (await _cells_away(target, upright))[0] * (high + page) / (grid.rows if upright else grid.columns)

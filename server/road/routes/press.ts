@@ -38,7 +38,10 @@ export async function press(hand: Hand, element: Detail, click = plainClick): Pr
   refuseIfDisabled(element, "element_not_clickable");
   const plain = click.button === "left" && click.count === 1 && click.modifiers.length === 0;
   const byPointer = async (): Promise<void> => {
-    const shown = await inView(hand, element);
+    let shown = await inView(hand, element);
+    // The first press scrolls a row that is cut off, and GTK 4 then counts the second as another first.
+    if (click.count > 1 && selects(shown) && shown.abilities.includes("reveal"))
+      shown = await reveal(hand, shown, true);
     await clickAt(hand, await gripOf(hand.target, shown), click, shown);
   };
   const step = plain ? stepFor(element) : undefined;
