@@ -1,22 +1,50 @@
 // The diff that ends an action: what is different from what the agent last saw.
 import { hasCode, Failure } from "../errors.ts";
 import type { Window } from "../helper/shapes.ts";
-import { usableWindows, type Scene } from "../policy/apps.ts";
+import { isListed, usableWindows, type Scene } from "../policy/apps.ts";
+import { browsers } from "../policy/lists.ts";
 import { frontWindow } from "../policy/modality.ts";
 import { diff, printedChange, type Change } from "../view/diff.ts";
+import { has } from "../view/outline.ts";
 import { fitLines, quote } from "../view/text.ts";
 import type { Call } from "./call.ts";
 import { isOpenTo } from "./gates.ts";
 import type { Place } from "./place.ts";
 import { Sight } from "./sight.ts";
+import { eventually } from "./verify.ts";
 
 export interface Changes {
   /** Remarks, for the first line. */
   notes: string[];
   lines: string[];
+  onlyFocus: boolean;
   /** The window that a screenshot should show. */
   front: Sight | undefined;
 }
+
+/** Chromium passes a page's changes on in batches 150 ms apart, and is idle in between. */
+const batchMs = 250;
+
+export const areNone = ({ lines, notes }: Changes): boolean => lines.length + notes.length === 0;
+
+/** For an action whose effect only the diff can tell. A browser tells of the focus at once, and of the rest later. */
+export async function awaitedChanges(call: Call, budget: number, commands: boolean): Promise<Changes> {
+  const first = await changesSince(call, budget);
+  const { front } = first;
+  const isEarly = areNone(first) || (commands && first.onlyFocus);
+  if (!isEarly || !front?.place.app.programs.some((program) => isListed(program, browsers))) return first;
+  call.lastRead = undefined;
+  const room = budget - first.lines.join("\n").length;
+  let late = first;
+  await eventually(front, batchMs, async () => !areNone((late = await changesSince(call, room))));
+  return { ...late, notes: [...new Set([...first.notes, ...late.notes])], lines: [...first.lines, ...late.lines] };
+}
+
+/** The element that has the focus, and at most one more that may have had it. */
+const concernOnlyFocus = (changes: Change[]): boolean =>
+  changes.length <= 2 &&
+  changes.some(({ line }) => has(line.element, "focused")) &&
+  changes.every(({ mark, line }) => mark === "~" && !/^(text|paragraph|heading|status)$/.test(line.element.role));
 
 export async function changesSince(call: Call, budget: number): Promise<Changes> {
   const scene = await call.survey();
@@ -55,7 +83,7 @@ export async function changesSince(call: Call, budget: number): Promise<Changes>
     if (change.mark !== "-" && lines[index] === printedChange(change))
       call.agent.ids.shown(change.line.id, change.line.element);
   });
-  return { notes: [...notes], lines, front: front && new Sight(call, front) };
+  return { notes: [...notes], lines, onlyFocus: concernOnlyFocus(changes), front: front && new Sight(call, front) };
 }
 
 /** From front to back: the window that was acted in, new ones, the one that it is a dialog of, or what took its place. */

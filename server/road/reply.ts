@@ -4,7 +4,7 @@ import { limits } from "../limits.ts";
 import { fitLines } from "../view/text.ts";
 import type { Acted } from "./action.ts";
 import type { Call } from "./call.ts";
-import { changesSince, type Changes } from "./changes.ts";
+import { areNone, awaitedChanges, changesSince, type Changes } from "./changes.ts";
 import type { Picture, Sight } from "./sight.ts";
 
 export interface Reply {
@@ -63,12 +63,14 @@ const roomAfter = (lines: string[]): number => limits.resultCharacters - lines.j
 
 export async function success(call: Call, { lines, pictures = [], acted, screenshot }: Reply): Promise<Answer> {
   if (!acted) return answer(lines, [], pictures, false);
-  const changes = await changesSince(call, roomAfter(lines));
+  const changes = await (acted.verified
+    ? changesSince(call, roomAfter(lines))
+    : awaitedChanges(call, roomAfter(lines), acted.commands ?? false));
   const { front } = changes;
   const thin = front !== undefined && isThin(call.agent.views.get(front.window) ?? []);
   const beside = front && wantsPicture(call, screenshot, thin) ? await pictureBeside(front) : undefined;
   const working = call.leftWorking && !acted.verified && "The app may still be working: wait_for what you expect.";
-  const quiet = !acted.verified && changes.lines.length + changes.notes.length === 0 && front && !thin;
+  const quiet = !acted.verified && areNone(changes) && front && !thin;
   const note = [acted.note, ...changes.notes, quiet && "Nothing in view changed.", working].filter(Boolean).join(" ");
   const all = [verdictOf({ ...acted, note }), ...lines, ...changes.lines];
   return answer(all, beside?.lines ?? [], [...pictures, ...(beside?.pictures ?? [])], false);

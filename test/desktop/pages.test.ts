@@ -80,3 +80,15 @@ test("select_menu answers only once a slow page has closed its menu", async () =
   await agent.ok("wait_for", { app, name: "File", timeout_ms: 45_000 });
   expect(await agent.ok("select_menu", { app, path: ["File", "Ask"] })).toContain('dialog "Question"');
 });
+
+test("a click's result has a change that the browser tells late", async () => {
+  const html = `<title>Late</title><button onclick="setTimeout(() => out.append('Done'), 90)">Go</button><p id="out">`;
+  const { app, close } = await launch(desktop, "chromium", [desktop.write("late.html", html)], { title: /^Late/ });
+  onTestFinished(close);
+  await agent.ok("wait_for", { app, name: "Go", role: "button", timeout_ms: 45_000 });
+  const click = () => agent.ok("click", { app, name: "Go", role: "button" });
+  await agent.ok("get_app_state", { app });
+  // The first click also moves the focus, which is told at once.
+  expect(await click()).toContain("Done");
+  expect(await click()).toContain("DoneDone");
+});
