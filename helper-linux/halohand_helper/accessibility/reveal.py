@@ -20,6 +20,7 @@ _ATTEMPTS = 8
 _MOST_PAGES = 200
 # GTK lays out and browsers report on their next frame.
 _FRAME = 0.02
+_MOST_FRAMES = 25
 
 
 async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> None:
@@ -35,12 +36,22 @@ async def reveal(scene: Scene, action: Action, target: Target, handle: str) -> N
             await scene.app.send(action, place.node.path, asked)
         elif not await _scroll_towards(scene, action, target):
             break
+        elif place.sight is Sight.SHOWN:
+            await _await_move(scene, place, handle)
         target = await locate(scene, handle)
         if target.place.sight is not Sight.SHOWN:
             await asyncio.sleep(_FRAME * (attempt + 1))
             target = await locate(scene, handle)
     if target.place.sight is not Sight.SHOWN:
         raise Failure("action_not_supported", "The app did not scroll the element into view.")
+
+
+async def _await_move(scene: Scene, was: Place, handle: str) -> None:
+    """Until GTK 4 has laid out, it gives the old place, and a second move from that would go too far."""
+    for _ in range(_MOST_FRAMES):
+        if (await locate(scene, handle)).place.box != was.box:
+            return
+        await asyncio.sleep(_FRAME)
 
 
 async def _scroll_towards(scene: Scene, action: Action, target: Target) -> bool:
