@@ -29,15 +29,17 @@ export const areNone = ({ lines, notes }: Changes): boolean => lines.length + no
 
 /** For an action whose effect only the diff can tell. A browser tells of the focus at once, and of the rest later. */
 export async function awaitedChanges(call: Call, budget: number, commands: boolean): Promise<Changes> {
-  const first = await changesSince(call, budget);
-  const { front } = first;
-  const isEarly = areNone(first) || (commands && first.onlyFocus);
-  if (!isEarly || !front?.place.app.programs.some((program) => isListed(program, browsers))) return first;
+  let all = await changesSince(call, budget);
+  const { front } = all;
+  const areEarly = (changes: Changes): boolean => areNone(changes) || (commands && changes.onlyFocus);
+  if (!areEarly(all) || !front?.place.app.programs.some((program) => isListed(program, browsers))) return all;
   call.lastRead = undefined;
-  const room = budget - first.lines.join("\n").length;
-  let late = first;
-  await eventually(front, batchMs, async () => !areNone((late = await changesSince(call, room))));
-  return { ...late, notes: [...new Set([...first.notes, ...late.notes])], lines: [...first.lines, ...late.lines] };
+  await eventually(front, batchMs, async () => {
+    const late = await changesSince(call, budget - all.lines.join("\n").length);
+    all = { ...late, notes: [...new Set([...all.notes, ...late.notes])], lines: [...all.lines, ...late.lines] };
+    return !areEarly(late);
+  });
+  return all;
 }
 
 /** The element that has the focus, and at most one more that may have had it. */

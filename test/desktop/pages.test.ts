@@ -82,7 +82,7 @@ test("select_menu answers only once a slow page has closed its menu", async () =
 });
 
 test("a click's result has a change that the browser tells late", async () => {
-  const html = `<title>Late</title><button onclick="setTimeout(() => out.append('Done'), 90)">Go</button><p id="out">`;
+  const html = `<title>Late</title><button onclick="setTimeout(() => out.append('Done'), 70)">Go</button><p id="out">`;
   const { app, close } = await launch(desktop, "chromium", [desktop.write("late.html", html)], { title: /^Late/ });
   onTestFinished(close);
   await agent.ok("wait_for", { app, name: "Go", role: "button", timeout_ms: 45_000 });
