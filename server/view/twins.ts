@@ -2,7 +2,7 @@
 import type { Element } from "../helper/shapes.ts";
 import type { Node } from "./outline.ts";
 
-const controls = /^(button|link|checkbox|switch|radio|textbox|combobox|spinbutton|slider)$/;
+export const controls = /^(button|link|checkbox|switch|radio|textbox|combobox|spinbutton|slider)$/;
 const boxes = /^(generic|group)$/;
 const largestBox = 16;
 

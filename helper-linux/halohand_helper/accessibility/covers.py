@@ -129,7 +129,7 @@ async def _under_sibling(scene: Scene, place: Place, x: int, y: int) -> bool:
 async def _pile(scene: Scene, place: Place) -> list[str]:
     node = place.node
     piles = 0 < node.count <= _LARGEST_PILE and not node.state & State.MANAGES_DESCENDANTS
-    return await scene.child_paths(node) if piles else []
+    return await scene.child_paths(node.path) if piles else []
 
 
 async def _has_control_at(scene: Scene, parent: Place, paths: list[str], x: int, y: int) -> bool:

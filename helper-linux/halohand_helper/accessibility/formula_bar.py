@@ -55,7 +55,7 @@ async def _blank_at(grid: Grid) -> str | None:
 async def _first(scene: Scene, path: str, role: int) -> list[str]:
     """Down the first children to one of that role, with its siblings. The input line's panel claims to be dead."""
     for _ in range(_DEEPEST):
-        if not (children := calls.own_paths(await scene.link.one(path, calls.CHILDREN), scene.app.name)):
+        if not (children := await scene.child_paths(path)):
             break
         path = children[0]
         if await scene.link.one(path, calls.ROLE) == role:

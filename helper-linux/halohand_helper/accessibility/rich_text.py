@@ -43,7 +43,7 @@ def show_rich_text(element: Data, node: Node, text: str, most: int) -> None:
 async def _filled(scene: Scene, node: Node, own: str, most: int) -> str:
     if OBJECT not in own:
         return own
-    paths = await scene.child_paths(node)
+    paths = await scene.child_paths(node.path)
     parts: list[str] = []
     length = done = 0
     while done < len(paths) and length <= most:

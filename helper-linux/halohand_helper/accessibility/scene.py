@@ -62,10 +62,10 @@ class Scene:
             return []
         if self.bulk and not measured and (known := self.bulk.children(parent)) is not None:
             return known
-        return await self.nodes(await self.child_paths(parent), measured)
+        return await self.nodes(await self.child_paths(parent.path), measured)
 
-    async def child_paths(self, parent: Node) -> list[str]:
-        return calls.own_paths(await self.link.one(parent.path, calls.CHILDREN), self.app.name)
+    async def child_paths(self, parent: str) -> list[str]:
+        return calls.own_paths(await self.link.one(parent, calls.CHILDREN), self.app.name)
 
     async def measure(self, nodes: list[Node]) -> None:
         if missing := [node for node in nodes if node.extents is None]:

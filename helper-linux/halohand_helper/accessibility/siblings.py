@@ -69,7 +69,7 @@ class Siblings:
         scene, node = self._scene, self._parent.node
         if scene.toolkit is Toolkit.GTK4:
             return self._within_reach(await gtk4.places(scene, self._parent, await scene.children(node)))
-        return await self._places(await scene.child_paths(node))
+        return await self._places(await scene.child_paths(node.path))
 
     async def groups(self) -> list[list[int]]:
         """The indexes that are worth asking for, a group at a time."""

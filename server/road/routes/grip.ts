@@ -5,10 +5,10 @@ import { isListed } from "../../policy/apps.ts";
 import { rowsByName } from "../../policy/lists.ts";
 import { rowRoles, walk } from "../../view/outline.ts";
 import { middleOf } from "../../view/snapshots.ts";
+import { controls } from "../../view/twins.ts";
 import type { Sight } from "../sight.ts";
 import type { Target } from "../target.ts";
 
-const controls = /^(button|link|checkbox|radio|switch|textbox|combobox|spinbutton|slider)$/;
 const mostControls = 50;
 
 export function middleOfShown({ bounds }: Detail): Point {

@@ -136,7 +136,8 @@ const isOption = ({ element, name }: Node): boolean =>
 
 async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
   const { sight } = hand;
-  const inside = [...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)];
+  const look = async (): Promise<Node[]> => [...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)];
+  const inside = await look();
   const field = has(box, "editable")
     ? box
     : inside.find(({ element }) => has(element, "editable") && element.role === "textbox")?.element;
@@ -160,7 +161,6 @@ async function choose(hand: Hand, box: Detail, value: string): Promise<Effect> {
     await press(hand, { ...option, abilities: option.abilities.filter((ability) => ability !== "select") });
   }
   if (box.role === "combobox") return readBack(hand, box, name);
-  const look = async (): Promise<Node[]> => [...walk((await sight.tree({ root: box.handle, reach: "all" })).roots)];
   return { verified: await eventually(sight, 150, async () => isAlone(await look(), option)) };
 }
 
